@@ -1,0 +1,31 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from patternmart.output import Format
+
+
+def _or_from_before_the_command(context: typer.Context, db: str | None) -> str | None:
+    return context.find_root().params.get("db") if db is None else db
+
+
+Db = Annotated[
+    str | None,
+    typer.Option(
+        "--db",
+        metavar="URL",
+        callback=_or_from_before_the_command,
+        help="A libpq URL or conninfo. Default: PATTERNMART_DB, or else the private cluster.",
+    ),
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to write the rows.")]
+OutputOption = Annotated[
+    Path | None,
+    typer.Option("--output", metavar="FILE", dir_okay=False, help="Write to this file."),
+]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")
+]

@@ -1,0 +1,166 @@
+"""A real PostgreSQL server for the session, and a fresh database for each test."""
+
+import os
+import secrets
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+import pytest
+from psycopg.conninfo import make_conninfo
+from typer.testing import CliRunner
+
+from patternmart import binaries, database, migrate
+from patternmart.cli import app
+from patternmart.cluster import Cluster
+from patternmart.errors import Failure
+
+THROW_AWAY_SETTINGS = {
+    "fsync": "off",
+    "full_page_writes": "off",
+    "shared_buffers": "128MB",
+    "min_dynamic_shared_memory": "0",
+    "max_wal_size": "1GB",
+}
+
+
+class Server:
+    """Makes databases that belong to a role without any special right."""
+
+    def __init__(self, admin):
+        self.admin = admin
+        self.owner = f"patternmart_test_{secrets.token_hex(4)}"
+        self._password = secrets.token_hex(16)
+
+    def url(self, name):
+        return make_conninfo(
+            self.admin.info.dsn, dbname=name, user=self.owner, password=self._password
+        )
+
+    @contextmanager
+    def owner_role(self):
+        self.admin.execute(f"CREATE ROLE {self.owner} LOGIN PASSWORD '{self._password}'")
+        try:
+            self.admin.execute(f"GRANT {self.owner} TO CURRENT_USER")
+            yield
+        finally:
+            self.admin.execute(f"DROP ROLE {self.owner}")
+
+    @contextmanager
+    def database(self, options="TEMPLATE template0 ENCODING 'UTF8'"):
+        """Yields the name of a new database, and drops it afterwards."""
+        name = f"{self.owner}_{secrets.token_hex(4)}"
+        self.admin.execute(f"CREATE DATABASE {name} OWNER {self.owner} {options}")
+        try:
+            yield name
+        finally:
+            self.admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def private_server():
+    with tempfile.TemporaryDirectory(prefix="patternmart-") as home:
+        cluster = Cluster(Path(home), THROW_AWAY_SETTINGS)
+        cluster.start(create=True)
+        try:
+            yield cluster.url("postgres")
+        finally:
+            cluster.stop()
+
+
+@contextmanager
+def container_server():
+    from docker.errors import DockerException
+    from testcontainers.postgres import PostgresContainer
+
+    try:
+        container = PostgresContainer("postgres:18", driver=None)
+    except DockerException:
+        pytest.exit("Tests need PostgreSQL: run `make test`, or set PATTERNMART_TEST_DB.", 1)
+    with container:
+        yield container.get_connection_url()
+
+
+@pytest.fixture(scope="session")
+def admin_url():
+    """The test server, as a role that may create roles and databases."""
+    if named := os.environ.get("PATTERNMART_TEST_DB"):
+        yield named
+        return
+    try:
+        binaries.find()
+        provider = private_server
+    except Failure:
+        if os.environ.get("PATTERNMART_PG_BIN"):
+            raise
+        provider = container_server
+    with provider() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def server(admin_url):
+    with psycopg.connect(admin_url, autocommit=True) as admin:
+        server = Server(admin)
+        with server.owner_role():
+            yield server
+
+
+@pytest.fixture(scope="session")
+def template(server):
+    """The name of a migrated database to clone."""
+    with server.database() as name:
+        migrate.upgrade(server.url(name))
+        yield name
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_databases(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PATTERNMART_DB", raising=False)
+        patch.setenv("PATTERNMART_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+        Cluster.default().stop()
+
+
+@pytest.fixture
+def empty_db_url(server):
+    with server.database() as name:
+        yield server.url(name)
+
+
+@pytest.fixture
+def db_url(server, template):
+    with server.database(f"TEMPLATE {template}") as name:
+        yield server.url(name)
+
+
+@pytest.fixture
+def conn(db_url):
+    with database.connect(db_url) as connection:
+        yield connection
+
+
+@pytest.fixture
+def cli(db_url):
+    """Runs the command line in this process. An error that would be a traceback is raised."""
+
+    def run(*args, input=None):
+        return CliRunner().invoke(
+            app,
+            [str(arg) for arg in args],
+            input=input,
+            env={"PATTERNMART_DB": db_url},
+            catch_exceptions=False,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the real data sets are not in ../shared/data")
+    return folder
