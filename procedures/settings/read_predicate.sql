@@ -1,0 +1,37 @@
+CREATE OR REPLACE FUNCTION patternmart.read_predicate(p_text text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    c_example constant text := '''$.amount >= 100''';
+    v_printed text;
+    v_syntax  text;
+BEGIN
+    BEGIN
+        v_printed := p_text::jsonpath::text;
+    EXCEPTION WHEN syntax_error OR data_exception OR feature_not_supported OR statement_too_complex THEN
+        RAISE 'is not an SQL/JSON path (%). An example is %.', SQLERRM, c_example
+            USING ERRCODE = 'PM101';
+    END;
+
+    -- PostgreSQL prints every key, variable and string in quotes; emptied, they leave the syntax.
+    v_syntax := regexp_replace(v_printed, '"([^"\\]|\\.)*"', '""', 'g');
+    IF v_syntax ~ '\$"' THEN
+        RAISE 'cannot use variables. A property is written with a dot, as in %.', c_example
+            USING ERRCODE = 'PM101';
+    ELSIF v_syntax ~ '\.(date|time)[a-z_]*\(' THEN
+        RAISE 'cannot use date and time methods: they depend on the time zone, and can stop a run. '
+            'Compare ISO dates as text, as in ''$.day >= "2025-03-01"''.' USING ERRCODE = 'PM101';
+    ELSIF v_syntax ~ '\.decimal\(' THEN
+        RAISE 'cannot use .decimal(), which can stop a run. Use .double().' USING ERRCODE = 'PM101';
+    END IF;
+
+    -- The grammar lets only a predicate be negated.
+    PERFORM format('!(%s)', regexp_replace(v_printed, '^strict ', ''))::jsonpath;
+    RETURN p_text;
+EXCEPTION WHEN syntax_error THEN
+    RAISE 'must be a predicate, such as %, ''$.member == true'' or ''exists($.coupon)''.', c_example
+        USING ERRCODE = 'PM101';
+END
+$$;
+
+COMMENT ON FUNCTION patternmart.read_predicate IS
+    'An SQL/JSON path predicate that is safe under @@; PM101 with the reason if it is not one.';

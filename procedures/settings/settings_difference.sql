@@ -1,0 +1,45 @@
+CREATE OR REPLACE FUNCTION patternmart.settings_difference(
+    p_given patternmart.definitions[], p_remove boolean
+)
+RETURNS TABLE (change text, key text, old_value text, new_value text)
+LANGUAGE sql STABLE AS $$
+    WITH changed AS (
+        SELECT section, name, stored.body AS before, given.body AS after,
+            CASE
+                WHEN stored.body IS NULL THEN 'add'
+                WHEN given.body IS NOT NULL THEN 'change'
+                WHEN p_remove THEN 'remove'
+                ELSE 'keep'
+            END AS change
+        FROM patternmart.definitions AS stored
+        FULL JOIN unnest(p_given) AS given USING (section, name)
+        WHERE stored.body IS DISTINCT FROM given.body
+    ),
+    rule AS (
+        SELECT section, key, min(place) AS place, min(kind) AS kind
+        FROM patternmart.settings_grammar() WHERE section <> 'settings' GROUP BY section, key
+    ),
+    changed_key AS (
+        SELECT changed.change, section, changed.name, rule.key, rule.place,
+            patternmart.toml_value(coalesce(before -> rule.key, before #> whole), rule.kind) AS before,
+            patternmart.toml_value(coalesce(after -> rule.key, after #> whole), rule.kind) AS after
+        FROM changed
+        LEFT JOIN rule USING (section)
+        -- A setting has no keys of its own: its body is its value.
+        CROSS JOIN LATERAL (SELECT CASE section WHEN 'settings' THEN '{}'::text[] END) AS path (whole)
+        WHERE section = 'settings' OR before -> rule.key IS DISTINCT FROM after -> rule.key
+    )
+    -- A definition that comes or goes is one row; one that changes has a row for each key.
+    SELECT change, patternmart.toml_key(section, name, own_key),
+        string_agg(label || before, ', ' ORDER BY place),
+        string_agg(label || after, ', ' ORDER BY place)
+    FROM changed_key, LATERAL (
+        SELECT CASE change WHEN 'change' THEN key END,
+            CASE WHEN change = 'change' OR key IS NULL THEN '' ELSE key || ' = ' END
+    ) AS shown (own_key, label)
+    GROUP BY change, section, name, own_key
+    ORDER BY min(place) IS NOT NULL, section, name, min(place)
+$$;
+
+COMMENT ON FUNCTION patternmart.settings_difference IS
+    'How these definitions differ from the stored ones, in the words of the settings file.';

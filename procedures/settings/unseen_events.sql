@@ -1,0 +1,52 @@
+CREATE OR REPLACE FUNCTION patternmart.unseen_events(p_document jsonb)
+RETURNS TABLE (event text, near_miss text)
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    v_derived text[] := ARRAY(
+        SELECT name FROM patternmart.definitions WHERE section = 'events'
+        UNION SELECT jsonb_object_keys(p_document -> 'events'));
+    v_missing text[];
+BEGIN
+    -- Events have no index by name. A sample usually shows every listed one, and saves the scan.
+    WITH pattern AS (
+        SELECT value AS body FROM jsonb_each(p_document -> 'patterns')
+        WHERE patternmart.event_key(value ->> 'source') IS DISTINCT FROM 'states'
+    ),
+    listed (name) AS (
+        SELECT jsonb_path_query(body, path, silent => true) #>> '{}'
+        FROM pattern, unnest(
+            ARRAY['strict $.events[*]', 'strict $.events.keyvalue().key', '$.reset_on[*]']::jsonpath[]
+        ) AS path
+        UNION SELECT value ->> 'event' FROM jsonb_each(p_document -> 'events')
+    ),
+    known (name) AS (
+        SELECT sample.event FROM patternmart.events AS sample TABLESAMPLE SYSTEM (1)
+        UNION SELECT unnest(v_derived)
+    )
+    SELECT array_agg(name) INTO v_missing FROM listed
+    WHERE patternmart.event_key(name) NOT IN (SELECT patternmart.event_key(name) FROM known);
+
+    IF v_missing IS NULL OR NOT EXISTS (SELECT FROM patternmart.events) THEN
+        RETURN;
+    END IF;
+
+    RETURN QUERY
+    WITH seen AS MATERIALIZED (
+        SELECT stored.event AS name, count(*) AS occurrences
+        FROM patternmart.events AS stored GROUP BY stored.event
+    ),
+    unseen AS (
+        SELECT min(name) AS name FROM unnest(v_missing) AS name
+        WHERE NOT EXISTS (
+            SELECT FROM seen WHERE patternmart.event_key(seen.name) = patternmart.event_key(name.name))
+        GROUP BY patternmart.event_key(name)
+    )
+    SELECT name, patternmart.nearest_spelling(
+        name, v_derived || ARRAY(SELECT name FROM seen ORDER BY occurrences DESC, name LIMIT 1000))
+    FROM unseen ORDER BY name COLLATE "C";
+END
+$$;
+
+COMMENT ON FUNCTION patternmart.unseen_events IS
+    'The events that a valid settings file lists and no stored event bears, each with the name it '
+    'may be a slip for. Nothing while there are no events at all.';
