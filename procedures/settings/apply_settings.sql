@@ -23,7 +23,8 @@ BEGIN
         CASE WHEN p_remove THEN 'UTC' ELSE patternmart.setting('timezone') END
     ), true);
 
-    SELECT definitions, mistakes INTO v_given, v_mistakes FROM patternmart.read_settings(p_document);
+    SELECT definitions, mistakes INTO v_given, v_mistakes
+    FROM patternmart.read_settings(p_document);
     v_all := v_given || ARRAY(
         SELECT stored FROM patternmart.definitions AS stored
         WHERE NOT p_remove
@@ -31,7 +32,7 @@ BEGIN
     v_mistakes := concat_ws(E'\n', v_mistakes, patternmart.settings_conflicts(v_all));
     IF v_mistakes <> '' THEN
         RAISE E'The settings were not applied:\n  %', replace(v_mistakes, E'\n', E'\n  ')
-            USING ERRCODE = 'PM100', HINT = 'Nothing was changed. Correct the file and apply it again.';
+            USING ERRCODE = 'PM100', HINT = 'Nothing was changed. Correct them and apply again.';
     END IF;
 
     RETURN QUERY SELECT * FROM patternmart.settings_difference(v_given, p_remove);
@@ -42,10 +43,11 @@ BEGIN
     DELETE FROM patternmart.definitions AS stored
     WHERE (stored.section, stored.name) NOT IN (SELECT section, name FROM unnest(v_all));
     INSERT INTO patternmart.definitions AS stored SELECT * FROM unnest(v_given)
-    ON CONFLICT (section, name) DO UPDATE SET body = excluded.body WHERE stored.body <> excluded.body;
+    ON CONFLICT (section, name) DO UPDATE SET body = excluded.body
+    WHERE stored.body <> excluded.body;
 END
 $$;
 
 COMMENT ON FUNCTION patternmart.apply_settings IS
-    'Checks a settings file given as JSON, returns how it differs from what is stored (add, change, '
-    'remove, keep), and stores it for the next run. PM100 lists every mistake.';
+    'Checks a settings file given as JSON, returns how it differs from what is stored (add, '
+    'change, remove, keep), and stores it for the next run. PM100 lists every mistake.';

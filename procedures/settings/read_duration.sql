@@ -7,7 +7,7 @@ DECLARE
         "weeks": 604800, "w": 604800, "days": 86400, "d": 86400,
         "hours": 3600, "hrs": 3600, "h": 3600, "minutes": 60, "mins": 60, "m": 60,
         "seconds": 1, "secs": 1, "s": 1, "milliseconds": 0.001, "ms": 0.001
-    }';
+    }'::jsonb;
     v_part    text[];
     v_unit    numeric;
     v_seconds numeric := 0;
@@ -23,7 +23,9 @@ BEGIN
                 USING ERRCODE = 'PM101';
         END IF;
         v_unit := coalesce(
-            c_units -> lower(v_part[2] COLLATE "C"), c_units -> lower(v_part[2] COLLATE "C" || 's'));
+            c_units -> lower(v_part[2] COLLATE "C"),
+            c_units -> lower(v_part[2] COLLATE "C" || 's')
+        )::numeric;
         IF v_unit IS NULL THEN
             RAISE '"%" is not a unit. %', v_part[2], patternmart.spelling_advice(
                 v_part[2], '{milliseconds,seconds,minutes,hours,days,weeks}'
@@ -44,4 +46,4 @@ END
 $$;
 
 COMMENT ON FUNCTION patternmart.read_duration IS
-    'The seconds in a duration such as "1 day" or "1h 30m"; PM101 with the reason if it is not one.';
+    'The seconds in a duration such as "1 day" or "1h 30m"; PM101 with the reason if none.';

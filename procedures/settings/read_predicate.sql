@@ -7,7 +7,8 @@ DECLARE
 BEGIN
     BEGIN
         v_printed := p_text::jsonpath::text;
-    EXCEPTION WHEN syntax_error OR data_exception OR feature_not_supported OR statement_too_complex THEN
+    EXCEPTION
+    WHEN syntax_error OR data_exception OR feature_not_supported OR statement_too_complex THEN
         RAISE 'is not an SQL/JSON path (%). An example is %.', SQLERRM, c_example
             USING ERRCODE = 'PM101';
     END;

@@ -1,5 +1,6 @@
 CREATE OR REPLACE FUNCTION patternmart.read_scalar(
-    p_key text, p_value jsonb, p_kind text, p_most integer DEFAULT NULL, p_choices text[] DEFAULT NULL,
+    p_key text, p_value jsonb, p_kind text,
+    p_most integer DEFAULT NULL, p_choices text[] DEFAULT NULL,
     OUT value jsonb, OUT mistakes text
 )
 LANGUAGE plpgsql STABLE AS $$

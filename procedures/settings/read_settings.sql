@@ -15,9 +15,11 @@ LANGUAGE sql STABLE AS $$
         SELECT section.name AS section, entry.key AS name, checked.body,
             checked.mistakes, heading.mistakes AS name_mistake
         FROM section,
-            jsonb_each(CASE WHEN jsonb_typeof(section.value) = 'object' THEN section.value END) AS entry,
+            jsonb_each(CASE jsonb_typeof(section.value) WHEN 'object' THEN section.value END)
+                AS entry,
             patternmart.read_scalar(
-                patternmart.toml_key(section.name, entry.key), to_jsonb(entry.key), 'name') AS heading,
+                patternmart.toml_key(section.name, entry.key), to_jsonb(entry.key), 'name'
+            ) AS heading,
             patternmart.read_table(section.name, entry.key, entry.value) AS checked
         WHERE section.holds_tables
     ),

@@ -54,7 +54,8 @@ BEGIN
         FROM grammar
         WHERE p_table ? key AND v_type IS NOT NULL AND key NOT IN (SELECT key FROM rule)
         UNION ALL
-        SELECT concat(path, ': is missing.', ' Choose from ' || array_to_string(choices, ', ') || '.')
+        SELECT concat(path, ': is missing.',
+            ' Choose from ' || array_to_string(choices, ', ') || '.')
         FROM rule
         WHERE required AND given IS NULL AND NOT EXISTS (
             SELECT FROM unknown WHERE patternmart.nearest_spelling(unknown.key, keys) = rule.key)

@@ -4,7 +4,8 @@ DECLARE
     v_utc timestamp;
 BEGIN
     -- The cast alone would take "now", and read 01/02/2025 as the session's DateStyle says.
-    IF p_text !~* '^\d{4}-\d\d-\d\d([T ]\d\d?:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)?)?$' THEN
+    IF p_text !~* '^\d{4}-\d\d-\d\d([T ]\d\d?:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)?)?$'
+    THEN
         RAISE 'must be a date or time, such as 2025-03-01 or 2025-03-01T09:00:00+01:00.'
             USING ERRCODE = 'PM101';
     ELSIF p_text ~ '\.0*[1-9]' THEN

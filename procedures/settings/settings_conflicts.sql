@@ -5,17 +5,19 @@ LANGUAGE sql STABLE AS $$
         SELECT name, body FROM unnest(p_definitions) WHERE section = 'patterns'
     ),
     derived AS (
-        SELECT name, patternmart.event_key(name) AS key, patternmart.event_key(body ->> 'event') AS source
+        SELECT name, patternmart.event_key(name) AS key,
+            patternmart.event_key(body ->> 'event') AS source
         FROM unnest(p_definitions) WHERE section = 'events'
     ),
     conflict (key, reason) AS (
         SELECT patternmart.toml_key('patterns', name, rule.key), rule.reason
         FROM pattern, LATERAL (VALUES
             ('within', body ? 'rolling',
-                'cannot go with rolling: a pattern has one window, ending at the clock or anywhere.'),
+                'cannot go with rolling: a pattern has only one window.'),
             ('reset_after', body ? 'rolling',
                 'cannot go with rolling, which lets progress fall while reset_after holds it.'),
-            ('ends', body ->> 'starts' >= body ->> 'ends' COLLATE "C", 'must be later than starts.'),
+            ('ends', body ->> 'starts' >= body ->> 'ends' COLLATE "C",
+                'must be later than starts.'),
             ('source', body @> '{"source": "states", "type": "sequence"}',
                 'a sequence needs events in order, and "states" holds only counts.')
         ) AS rule (key, broken, reason)
@@ -27,7 +29,8 @@ LANGUAGE sql STABLE AS $$
         WHERE body ? key AND body ->> 'source' = 'states'
         UNION ALL
         SELECT patternmart.toml_key('events', derived.name, 'event'),
-            format('%s is itself a derived event, and derived events do not chain.', to_json(source.name))
+            format('%s is itself a derived event, and derived events do not chain.',
+                to_json(source.name))
         FROM derived JOIN derived AS source ON source.key = derived.source
         UNION ALL
         SELECT patternmart.toml_key('events', max(name)),

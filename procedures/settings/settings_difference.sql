@@ -21,13 +21,13 @@ LANGUAGE sql STABLE AS $$
     ),
     changed_key AS (
         SELECT changed.change, section, changed.name, rule.key, rule.place,
-            patternmart.toml_value(coalesce(before -> rule.key, before #> whole), rule.kind) AS before,
-            patternmart.toml_value(coalesce(after -> rule.key, after #> whole), rule.kind) AS after
+            patternmart.toml_value(before #> path, rule.kind) AS before,
+            patternmart.toml_value(after #> path, rule.kind) AS after
         FROM changed
         LEFT JOIN rule USING (section)
-        -- A setting has no keys of its own: its body is its value.
-        CROSS JOIN LATERAL (SELECT CASE section WHEN 'settings' THEN '{}'::text[] END) AS path (whole)
-        WHERE section = 'settings' OR before -> rule.key IS DISTINCT FROM after -> rule.key
+        -- A setting has no keys of its own: the empty path leads to its whole body.
+        CROSS JOIN array_remove(ARRAY[rule.key], NULL) AS path
+        WHERE before #> path IS DISTINCT FROM after #> path
     )
     -- A definition that comes or goes is one row; one that changes has a row for each key.
     SELECT change, patternmart.toml_key(section, name, own_key),

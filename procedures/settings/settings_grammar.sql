@@ -6,7 +6,8 @@ RETURNS TABLE (
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT row_number() OVER (), rule.*
     FROM (VALUES
-        ('settings', 'timezone',        NULL, 'time zone', false, NULL, '"UTC"'::jsonb, NULL::text[]),
+        ('settings', 'timezone',        NULL, 'time zone', false, NULL, '"UTC"'::jsonb,
+            NULL::text[]),
         ('settings', 'week_starts',     NULL, 'choice',    false, NULL, '"monday"',
             '{monday,tuesday,wednesday,thursday,friday,saturday,sunday}'),
         ('settings', 'parallel_degree', NULL, 'number',    false, 64,   '2',  NULL),
@@ -31,7 +32,8 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
         ('patterns', 'reset_after',     NULL, 'duration',  false, NULL, NULL,   NULL),
         ('patterns', 'within',          NULL, 'duration',  false, NULL, NULL,   NULL),
         ('patterns', 'enabled',         NULL, 'boolean',   false, NULL, 'true', NULL),
-        ('patterns', 'source',          NULL, 'choice',    false, NULL, '"events"', '{events,states}')
+        ('patterns', 'source',          NULL, 'choice',    false, NULL, '"events"',
+            '{events,states}')
     ) AS rule (section, key, pattern_type, kind, required, most, default_value, choices)
 $$;
 

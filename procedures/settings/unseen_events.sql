@@ -14,9 +14,9 @@ BEGIN
     ),
     listed (name) AS (
         SELECT jsonb_path_query(body, path, silent => true) #>> '{}'
-        FROM pattern, unnest(
-            ARRAY['strict $.events[*]', 'strict $.events.keyvalue().key', '$.reset_on[*]']::jsonpath[]
-        ) AS path
+        FROM pattern, unnest(ARRAY[
+            'strict $.events[*]', 'strict $.events.keyvalue().key', '$.reset_on[*]'
+        ]::jsonpath[]) AS path
         UNION SELECT value ->> 'event' FROM jsonb_each(p_document -> 'events')
     ),
     known (name) AS (
@@ -24,7 +24,9 @@ BEGIN
         UNION SELECT unnest(v_derived)
     )
     SELECT array_agg(name) INTO v_missing FROM listed
-    WHERE patternmart.event_key(name) NOT IN (SELECT patternmart.event_key(name) FROM known);
+    WHERE NOT EXISTS (
+        SELECT FROM known
+        WHERE patternmart.event_key(known.name) = patternmart.event_key(listed.name));
 
     IF v_missing IS NULL OR NOT EXISTS (SELECT FROM patternmart.events) THEN
         RETURN;
@@ -36,9 +38,10 @@ BEGIN
         FROM patternmart.events AS stored GROUP BY stored.event
     ),
     unseen AS (
-        SELECT min(name) AS name FROM unnest(v_missing) AS name
+        SELECT min(name) AS name FROM unnest(v_missing) AS missing (name)
         WHERE NOT EXISTS (
-            SELECT FROM seen WHERE patternmart.event_key(seen.name) = patternmart.event_key(name.name))
+            SELECT FROM seen
+            WHERE patternmart.event_key(seen.name) = patternmart.event_key(missing.name))
         GROUP BY patternmart.event_key(name)
     )
     SELECT name, patternmart.nearest_spelling(

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from patternmart import schema
-from patternmart.cli import database
+from patternmart.cli import database, settings
 from patternmart.cli.options import Db
 from patternmart.cli.reporting import ReportingGroup
 from patternmart.output import show
@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 
 app.command()(database.migrate)
+app.command()(settings.apply)
 app.add_typer(database.db_app, name="db")
 
 
