@@ -28,15 +28,14 @@ THROW_AWAY_SETTINGS = {
 class Server:
     """Makes databases that belong to a role without any special right."""
 
-    def __init__(self, admin):
+    def __init__(self, admin_url, admin):
+        self._admin_url = admin_url
         self.admin = admin
         self.owner = f"patternmart_test_{secrets.token_hex(4)}"
         self._password = secrets.token_hex(16)
 
     def url(self, name):
-        return make_conninfo(
-            self.admin.info.dsn, dbname=name, user=self.owner, password=self._password
-        )
+        return make_conninfo(self._admin_url, dbname=name, user=self.owner, password=self._password)
 
     @contextmanager
     def owner_role(self):
@@ -102,7 +101,7 @@ def admin_url():
 @pytest.fixture(scope="session")
 def server(admin_url):
     with psycopg.connect(admin_url, autocommit=True) as admin:
-        server = Server(admin)
+        server = Server(admin_url, admin)
         with server.owner_role():
             yield server
 

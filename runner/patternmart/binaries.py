@@ -11,10 +11,11 @@ from patternmart.errors import Failure
 
 OLDEST_MAJOR = 15
 
-# Debian, Red Hat, Homebrew and Postgres.app keep the server off PATH.
+# Debian, Red Hat, `make` run by root, Homebrew and Postgres.app keep the server off PATH.
 _USUAL_PLACES = (
     "usr/lib/postgresql/*/bin",
     "usr/pgsql-*/bin",
+    "opt/patternmart/postgresql/bin",
     "opt/homebrew/opt/postgresql*/bin",
     "usr/local/opt/postgresql*/bin",
     "usr/local/pgsql/bin",

@@ -20,6 +20,7 @@ from psycopg.types.json import set_json_loads
 Row = Sequence[object]
 
 _BATCH_ROWS = 5000
+_WIDEST_COLUMN = 80  # A longer cell overflows its own row, and pads no other.
 # Control codes, line separators, the marks that reorder text, and undecodable bytes.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # A signed number, such as a phone number used as an id, computes nothing and stays exact.
@@ -93,8 +94,8 @@ def _text(value: object) -> str:
             return ""
         case bool() | dict() | list() | tuple():
             return to_json(value)
-        case Decimal():
-            return f"{value:f}"
+        case float() | Decimal():
+            return f"{Decimal(str(value)):f}"
         case datetime() if value.tzinfo:
             return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
         case date():
@@ -145,7 +146,7 @@ def _write_table(columns: Sequence[str], rows: Iterator[Row], file: TextIO) -> N
 
     sample = list(islice(rows, _BATCH_ROWS))
     widths = [
-        max(cell_len(_table_cell(row[index])) for row in [columns, *sample])
+        min(max(cell_len(_table_cell(row[index])) for row in [columns, *sample]), _WIDEST_COLUMN)
         for index in range(len(columns))
     ]
     numeric = [any(_is_number(row[index]) for row in sample) for index in range(len(columns))]

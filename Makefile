@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint bench postgresql
+
+demo: postgresql
+	$(BIN)/patternmart demo $(ARGS)
+
+test: $(VENV)/.installed-dev
+	@[ -n "$$PATTERNMART_TEST_DB" ] || scripts/setup.sh postgresql $(VENV)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict runner migrations $(wildcard benchmarks)
+
+bench: postgresql $(VENV)/.installed-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+postgresql: $(VENV)/.installed
+	@[ -n "$$PATTERNMART_DB" ] || scripts/setup.sh postgresql $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@ $(VENV)/.installed
+
+$(BIN)/pip:
+	@scripts/setup.sh venv $(VENV) $(PYTHON)

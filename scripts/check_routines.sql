@@ -1,0 +1,50 @@
+-- Checks every routine's body against a migrated database. Run it with psql, as a superuser, on a
+-- server that has plpgsql_check. It leaves nothing behind.
+\set ON_ERROR_STOP on
+BEGIN;
+CREATE EXTENSION IF NOT EXISTS plpgsql_check WITH SCHEMA public;
+-- Without our schema on the path, a name that is not qualified is an error.
+SET LOCAL search_path = pg_catalog;
+
+DO $$
+DECLARE
+    v_routine  record;
+    v_findings text[];
+    v_checked  integer := 0;
+BEGIN
+    FOR v_routine IN
+        -- A trigger function is checked once for each table that it serves.
+        SELECT routine.oid::regprocedure AS signature, language.lanname AS language,
+            coalesce(fired.tgrelid, 0)::regclass AS relation,
+            max(fired.tgoldtable) AS old_table, max(fired.tgnewtable) AS new_table
+        FROM pg_proc AS routine
+        JOIN pg_language AS language ON language.oid = routine.prolang
+        LEFT JOIN pg_trigger AS fired ON fired.tgfoid = routine.oid
+        WHERE routine.pronamespace = 'patternmart'::regnamespace
+            AND language.lanname IN ('sql', 'plpgsql')
+        GROUP BY routine.oid, language.lanname, fired.tgrelid
+    LOOP
+        v_checked := v_checked + 1;
+        BEGIN
+            IF v_routine.language = 'sql' THEN
+                PERFORM fmgr_sql_validator(v_routine.signature);
+            ELSE
+                v_findings := v_findings || ARRAY(
+                    SELECT format('%s, line %s: %s: %s', v_routine.signature, lineno, level, message)
+                    FROM public.plpgsql_check_function_tb(
+                        v_routine.signature, v_routine.relation,
+                        oldtable => v_routine.old_table, newtable => v_routine.new_table,
+                        fatal_errors => false, extra_warnings => false));
+            END IF;
+        EXCEPTION WHEN OTHERS THEN
+            v_findings := v_findings || format('%s: error: %s', v_routine.signature, SQLERRM);
+        END;
+    END LOOP;
+
+    IF cardinality(v_findings) > 0 THEN
+        RAISE EXCEPTION E'Some routines are faulty:\n%', array_to_string(v_findings, E'\n');
+    END IF;
+    RAISE INFO '% routine bodies checked.', v_checked;
+END
+$$;
+ROLLBACK;
