@@ -71,7 +71,7 @@ def private_server():
 @contextmanager
 def container_server():
     from docker.errors import DockerException
-    from testcontainers.postgres import PostgresContainer
+    from testcontainers.community.postgres import PostgresContainer
 
     try:
         container = PostgresContainer("postgres:18", driver=None)
