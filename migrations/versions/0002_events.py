@@ -79,4 +79,25 @@ COMMENT ON COLUMN patternmart.uaci_eventpatternstate.patterns IS
     'Occurrences by pattern name, then by event name.';
 COMMENT ON COLUMN patternmart.uaci_eventpatternstate.import_id IS
     'The file load that added the row. SQL clients leave it null.';
+
+CREATE TYPE patternmart.input_change AS ENUM ('added', 'removed', 'blob');
+
+-- No unique key, so writers never wait for each other or for a run. No watermark either: a run
+-- deletes what it can see, and a row that commits late is simply still here for the next.
+CREATE TABLE patternmart.input_queue (
+    occurred_at    timestamptz NOT NULL,
+    change         patternmart.input_change NOT NULL,
+    audience_id    text COLLATE "C" NOT NULL,
+    audience_level text COLLATE "C" NOT NULL,
+    event          text COLLATE "C",
+    event_id       text COLLATE "C"
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
+COMMENT ON TABLE patternmart.input_queue IS
+    'Changes to events and blobs that no run has folded in. Rows later than the clock wait here.';
+
+CREATE TABLE patternmart.catch_up_requests (
+    requested_at timestamptz NOT NULL DEFAULT now()
+);
+COMMENT ON TABLE patternmart.catch_up_requests IS
+    'A row stands for a write too large to queue: the next run builds from the inputs instead.';
 """)

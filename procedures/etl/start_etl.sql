@@ -1,0 +1,38 @@
+CREATE OR REPLACE PROCEDURE patternmart.start_etl(p_run patternmart.uari_runs)
+LANGUAGE plpgsql AS $$
+DECLARE
+    v_degree CONSTANT integer := patternmart.setting('parallel_degree')::integer;
+    v_etl_runid bigint;
+    v_built integer;
+BEGIN
+    -- Another ETL may have chosen run ids for itself.
+    WHILE v_etl_runid IS NULL LOOP
+        INSERT INTO patternmart.uaci_etlpatternstaterun DEFAULT VALUES
+        ON CONFLICT DO NOTHING
+        RETURNING runid INTO v_etl_runid;
+    END LOOP;
+
+    CALL patternmart.adopt_definitions();
+    CALL patternmart.move_clock(p_run);
+
+    SELECT count(*) INTO v_built
+    FROM patternmart.pattern_rules AS rule
+    WHERE rule.build_reason IS NOT NULL;
+
+    INSERT INTO patternmart.uari_jobs (runid, from_id, before_id)
+    SELECT p_run.runid, span.* FROM patternmart.build_ranges(v_degree) AS span WHERE v_built > 0
+    UNION ALL
+    SELECT p_run.runid, span.*
+    FROM patternmart.clock, patternmart.fold_ranges(v_degree, clock.as_of) AS span
+    WHERE v_built = 0;
+
+    UPDATE patternmart.uari_runs AS run
+    SET stage = 'etl', etl_runid = v_etl_runid, built = v_built, as_of = clock.as_of,
+        is_backfill = clock.is_set OR clock.is_away
+    FROM patternmart.clock
+    WHERE run.runid = p_run.runid;
+END
+$$;
+
+COMMENT ON PROCEDURE patternmart.start_etl IS
+    'Fixes the run''s patterns and clock, and submits an ETL job for each range of audiences.';

@@ -1,0 +1,14 @@
+CREATE OR REPLACE FUNCTION patternmart.join_run(p_runid bigint) RETURNS patternmart.uari_runs
+LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock_shared(patternmart.lock_class('cycle'), 0);
+    RETURN (
+        SELECT run
+        FROM patternmart.uari_runs AS run
+        WHERE run.runid = p_runid AND run.outcome = 'running'
+    );
+END
+$$;
+
+COMMENT ON FUNCTION patternmart.join_run IS
+    'Shows this transaction to be at work on a run, and returns the run; null if it has ended.';
