@@ -5,7 +5,10 @@ import re
 
 import psycopg
 from psycopg import sql
+from psycopg.abc import Params
+from psycopg.abc import QueryNoTemplate as Query
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.rows import TupleRow
 
 from patternmart import schema
 from patternmart.errors import BadInput, Failure
@@ -92,6 +95,12 @@ def open_connection(conninfo: str) -> psycopg.Connection:
         ) from None
     conn.execute(_SESSION_SETUP)
     return conn
+
+
+def one_row(conn: psycopg.Connection, query: Query, params: Params | None = None) -> TupleRow:
+    """The result of a query that always has exactly one row."""
+    (row,) = conn.execute(query, params)
+    return row
 
 
 def scratch_database(db: str | None, name: str = DEMO_DATABASE) -> str:

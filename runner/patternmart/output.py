@@ -38,9 +38,9 @@ def say(text: str) -> None:
     print(_printable_lines(text), file=sys.stderr)
 
 
-def show(text: str) -> None:
+def show(text: str, *, flush: bool = False) -> None:
     """Print a result, on stdout."""
-    print(_printable_lines(text))
+    print(_printable_lines(text), flush=flush)
 
 
 def printable(text: str) -> str:

@@ -17,6 +17,10 @@ class Bar:
     def __init__(self, display: "Progress | None" = None) -> None:
         self._display = display
 
+    @property
+    def is_shown(self) -> bool:
+        return self._display is not None
+
     def update(
         self,
         *,

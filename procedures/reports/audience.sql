@@ -1,0 +1,23 @@
+CREATE OR REPLACE FUNCTION patternmart.audience(
+    p_pattern text, p_not text[] DEFAULT '{}', p_met_for interval DEFAULT NULL
+) RETURNS TABLE (audience_level text, audience_id text, met_at timestamptz, score bigint)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT member.audience_level, member.audience_id, member.met_at, member.score
+    FROM patternmart.pattern_progress AS member
+    WHERE member.pattern = p_pattern AND member.state = 1 AND member.met_at IS NOT NULL
+        AND (p_met_for IS NULL OR (SELECT as_of FROM patternmart.clock) - member.met_at >= p_met_for)
+        AND NOT EXISTS (
+            SELECT FROM patternmart.pattern_progress AS other
+            WHERE (other.audience_id, other.audience_level) = (member.audience_id, member.audience_level)
+                AND other.pattern = ANY (p_not) AND other.state = 1
+        )
+        -- Evaluated first and once: a misspelt name must not pass for an empty audience.
+        AND (
+            SELECT count(*) > 0
+            FROM unnest(p_pattern || p_not) AS name, patternmart.chosen_patterns(name, NULL, NULL)
+        )
+    ORDER BY member.audience_level, member.audience_id
+$$;
+
+COMMENT ON FUNCTION patternmart.audience IS
+    'Who meets a pattern and none of p_not, and by the clock has done so for at least p_met_for.';

@@ -1,0 +1,35 @@
+"""Call the report functions. The database lists them and their options, so this knows none."""
+
+from collections.abc import Mapping
+
+import psycopg
+from psycopg import sql
+
+from patternmart.database import one_row
+from patternmart.errors import BadInput
+
+
+def report_query(
+    conn: psycopg.Connection, name: str, options: Mapping[str, object]
+) -> sql.Composed:
+    """The query for a report, with those of the options that were given."""
+    known = dict(conn.execute("SELECT name, options FROM patternmart.reports").fetchall())
+    if name not in known:
+        (advice,) = one_row(
+            conn, "SELECT patternmart.spelling_advice(%s, %s)", [name, sorted(known)]
+        )
+        raise BadInput(f'There is no report named "{name}".', advice)
+
+    given = {option: value for option, value in options.items() if value is not None}
+    for option in sorted(given.keys() - set(known[name])):
+        raise BadInput(
+            f'--{option} does not apply to the report "{name}".',
+            f"It takes {', '.join(f'--{known_option}' for known_option in known[name])}.",
+        )
+    return sql.SQL("SELECT * FROM {}({})").format(
+        sql.Identifier("patternmart", f"report_{name.replace('-', '_')}"),
+        sql.SQL(", ").join(
+            sql.SQL("{} => {}").format(sql.Identifier(f"p_{option}"), value)
+            for option, value in given.items()
+        ),
+    )
