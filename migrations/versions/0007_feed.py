@@ -26,7 +26,7 @@ COMMENT ON COLUMN patternmart.pattern_transitions.position IS
 COMMENT ON COLUMN patternmart.pattern_transitions.pattern IS 'The pattern''s name.';
 COMMENT ON COLUMN patternmart.pattern_transitions.audience_level IS 'The audience''s level.';
 COMMENT ON COLUMN patternmart.pattern_transitions.audience_id IS 'The audience''s id.';
-COMMENT ON COLUMN patternmart.pattern_transitions.entered IS 'True if it entered, false if it left.';
+COMMENT ON COLUMN patternmart.pattern_transitions.entered IS 'False if it left.';
 COMMENT ON COLUMN patternmart.pattern_transitions.backfill IS
     'Caused by a change of settings, a rebuild or a set clock: start no campaign for it.';
 COMMENT ON COLUMN patternmart.pattern_transitions.met_at IS 'On entering, when it met the pattern.';

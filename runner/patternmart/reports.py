@@ -8,12 +8,14 @@ from psycopg import sql
 from patternmart.database import one_row
 from patternmart.errors import BadInput
 
+_REPORTS = "SELECT name, options FROM patternmart.reports"
+
 
 def report_query(
     conn: psycopg.Connection, name: str, options: Mapping[str, object]
 ) -> sql.Composed:
     """The query for a report, with those of the options that were given."""
-    known = dict(conn.execute("SELECT name, options FROM patternmart.reports").fetchall())
+    known: dict[str, list[str]] = dict(conn.execute(_REPORTS).fetchall())
     if name not in known:
         (advice,) = one_row(
             conn, "SELECT patternmart.spelling_advice(%s, %s)", [name, sorted(known)]
