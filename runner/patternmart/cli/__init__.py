@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from patternmart import schema
-from patternmart.cli import database, reports, runs, settings
+from patternmart.cli import database, imports, load, reports, runs, settings
 from patternmart.cli.options import Db
 from patternmart.cli.reporting import ReportingGroup
 from patternmart.output import show
@@ -24,12 +24,14 @@ app = typer.Typer(
 
 app.command()(database.migrate)
 app.command()(settings.apply)
+app.command()(load.load)
 app.command()(runs.run)
 app.command()(runs.status)
 app.command()(reports.report)
 app.command()(reports.audience)
 app.command()(runs.verify)
 app.command()(runs.rebuild)
+app.add_typer(imports.imports_app, name="imports")
 app.add_typer(database.db_app, name="db")
 
 

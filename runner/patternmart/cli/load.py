@@ -1,0 +1,100 @@
+"""The `load` command."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from patternmart.cli.options import Db, DryRun
+from patternmart.database import connect
+from patternmart.errors import BadInput
+
+
+class Kind(StrEnum):
+    events = "events"
+    states = "states"
+
+
+class DecimalMark(StrEnum):
+    point = "."
+    comma = ","
+
+
+def _option(name: str, metavar: str, help: str, **settings: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, **settings)
+
+
+def load(
+    kind: Annotated[Kind, typer.Argument(metavar="KIND", help="events or states.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
+    column: Annotated[
+        list[str] | None, _option("--column", "FIELD=HEADER", "Where a field is. Repeatable.")
+    ] = None,
+    encoding: Annotated[
+        str | None, _option("--encoding", "NAME", "Of text that is not Unicode, such as cp1252.")
+    ] = None,
+    timezone: Annotated[
+        str | None,
+        _option("--timezone", "ZONE", "Of times without an offset. Default: the settings'."),
+    ] = None,
+    date_format: Annotated[
+        str | None,
+        _option(
+            "--date-format",
+            "FORMAT",
+            "day-first, month-first, epoch, epoch-ms, excel, or strptime codes.",
+        ),
+    ] = None,
+    decimal_mark: Annotated[
+        DecimalMark | None, typer.Option("--decimal-mark", help="Of numbers in extra columns.")
+    ] = None,
+    sheet: Annotated[str | None, _option("--sheet", "NAME", "Which sheet of a workbook.")] = None,
+    first_day: Annotated[
+        datetime | None, _option("--from", "DAY", "The first day to load.", formats=["%Y-%m-%d"])
+    ] = None,
+    last_day: Annotated[
+        datetime | None, _option("--to", "DAY", "The last day to load.", formats=["%Y-%m-%d"])
+    ] = None,
+    replace: Annotated[
+        int | None,
+        _option("--replace", "ID", "The file corrects that import's.", min=1, max=2**31 - 1),
+    ] = None,
+    separate: Annotated[
+        bool, typer.Option("--separate", help="The file only begins like a loaded one.")
+    ] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Load nothing from a file that has a bad line.")
+    ] = False,
+    dry_run: DryRun = False,
+    db: Db = None,
+) -> None:
+    """Load files, each whole or not at all. What was loaded before is not added again."""
+    from patternmart.files.kinds import READERS
+    from patternmart.files.options import LoadOptions, ReadOptions
+    from patternmart.files.reporting import load_and_report
+
+    if replace is not None and (separate or len(files) > 1):
+        raise BadInput("--replace takes one file, and does not go with --separate.")
+    reading = ReadOptions(_choices(column or []), encoding, date_format, decimal_mark, sheet)
+    options = LoadOptions(
+        timezone=timezone,
+        first_day=first_day and first_day.date(),
+        last_day=last_day and last_day.date(),
+        replace=replace,
+        separate=separate,
+        strict=strict,
+        dry_run=dry_run,
+    )
+    with connect(db) as conn:
+        load_and_report(conn, READERS[kind], files, reading, options)
+
+
+def _choices(columns: list[str]) -> dict[str, str]:
+    choices = {}
+    for choice in columns:
+        field, _, header = map(str.strip, choice.partition("="))
+        if not header:
+            raise BadInput(f'--column "{choice}" names no header.', "Write it as FIELD=HEADER.")
+        choices[field] = header
+    return choices

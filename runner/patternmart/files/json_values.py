@@ -1,0 +1,80 @@
+"""JSON that `jsonb` will take, with its numbers kept exact."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from patternmart.files.rows import BadValueError, quoted
+
+MAX_DEPTH = 100
+
+# Far inside the range of numeric, which would otherwise fail the whole COPY.
+NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,999})(?:\.[0-9]{1,1000})?(?:[eE][+-]?[0-9]{1,3})?")
+
+_NUL_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
+_TOO_DEEP = f"is nested more than {MAX_DEPTH} deep"
+
+
+def _exact_number(text: str) -> Decimal:
+    if not NUMBER.fullmatch(text):
+        raise ValueError(f"the number {quoted(text)} is out of range")
+    return Decimal(text)
+
+
+_decode = msgspec.json.Decoder(dict[str, Any], float_hook=_exact_number).decode
+_encoder = msgspec.json.Encoder(decimal_format="number")
+
+
+def parse_object(text: str) -> dict[str, Any]:
+    try:
+        value = _decode(text)
+    except RecursionError:
+        raise BadValueError(_TOO_DEEP) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        cause = "NaN and Infinity are not JSON" if re.search("NaN|Infinity", text) else error
+        raise BadValueError(f"is not a JSON object: {cause}") from None
+    if "\\u0000" in text and _NUL_ESCAPE.search(text):
+        raise BadValueError("has a NUL character")
+    if _may_be_too_deep(text) and _depth(value) > MAX_DEPTH:
+        raise BadValueError(_TOO_DEEP)
+    return value
+
+
+def parse_plain_objects(texts: list[str]) -> list[dict[str, Any]] | None:
+    """All the objects at once, or None if any needs the closer look of `parse_object`."""
+    if "\\u0000" in "".join(texts):
+        return None
+    if max(map(len, texts)) > 2 * MAX_DEPTH and any(map(_may_be_too_deep, texts)):
+        return None
+    try:
+        return list(map(_decode, texts))
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None
+
+
+def to_json(value: object) -> str:
+    return _encoder.encode(value).decode()
+
+
+def to_json_lines(values: list[Any]) -> list[str]:
+    return _encoder.encode_lines(values).decode().split("\n")[:-1]
+
+
+def _may_be_too_deep(text: str) -> bool:
+    return text.count("{") + text.count("[") > MAX_DEPTH
+
+
+def _depth(value: dict[str, Any]) -> int:
+    depth = 0
+    level: list[Any] = [value]
+    while level:
+        depth += 1
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+    return depth

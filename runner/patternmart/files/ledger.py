@@ -1,0 +1,97 @@
+"""Calls to the ledger, whose rules are in procedures/imports."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import psycopg
+
+from patternmart.files.fingerprint import Fingerprint
+from patternmart.files.options import LoadOptions
+
+Connection = psycopg.Connection[Any]
+
+
+@dataclass(frozen=True)
+class Span:
+    """Data lines to read, and the times wanted from them as a tstzmultirange (None for all)."""
+
+    after_line: int
+    last_line: int | None
+    period: str | None
+
+
+def begin_import(
+    conn: Connection, kind: str, file_name: str, file: Fingerprint, head: str, options: LoadOptions
+) -> tuple[int, bool]:
+    """The id of a new import and True, or of the one that has the whole file already and False.
+
+    `file` is read as far as the longest import that starts with the same line, `head`.
+    """
+    head_digest = file.digest_with(head)
+    known = conn.execute(
+        "SELECT line_count, open_line_length FROM patternmart.lock_known_prefixes(%s, %s)",
+        [kind, head_digest],
+    ).fetchall()
+    digests, cut_digests = _digests(file, known)
+    [(import_id, is_new)] = conn.execute(
+        """
+        SELECT import_id, is_new
+        FROM patternmart.begin_import(
+            p_kind => %s, p_file_name => %s, p_head_digest => %s, p_digests => %s,
+            p_cut_digests => %s, p_line_count => %s, p_period => patternmart.load_period(%s, %s),
+            p_replace => %s, p_separate => %s
+        )
+        """,
+        [
+            kind,
+            file_name,
+            head_digest,
+            digests,
+            cut_digests,
+            file.line_count + len(file.ahead() or ()),
+            options.first_day,
+            options.last_day,
+            options.replace,
+            options.separate,
+        ],
+    )
+    return import_id, is_new
+
+
+def _digests(
+    file: Fingerprint, known: list[tuple[int, int | None]]
+) -> tuple[list[bytes], list[bytes]]:
+    """The file's digests at the known lengths; and again with a last line cut to its old length."""
+    digests, cut_digests = [], []
+    for line_count, open_line_length in known:
+        file.skip_to(line_count - 1)
+        if not (last := file.ahead(line_count)):
+            break
+        digests.append(file.digest_with(last.texts[0]))
+        if open_line_length is not None and open_line_length < len(last.texts[0]):
+            cut_digests.append(file.digest_with(last.texts[0][:open_line_length]))
+    if known:
+        file.skip_to(known[-1][0])
+    return digests, cut_digests
+
+
+def spans_to_read(conn: Connection, import_id: int) -> list[Span]:
+    rows = conn.execute(
+        """
+        SELECT after_line, last_line, nullif(period, '{(,)}')::text
+        FROM patternmart.import_spans(%s)
+        """,
+        [import_id],
+    )
+    return [Span(*row) for row in rows]
+
+
+def finish_import(
+    conn: Connection, import_id: int, file: Fingerprint, counts: tuple[int, int, int]
+) -> list[int]:
+    """Record the file and the rows loaded, rejected and out of range. Gives what it replaced."""
+    [(replaced,)] = conn.execute(
+        "SELECT patternmart.finish_import(%s, %s, %s, %s, %s, %s, %s)",
+        [import_id, file.line_count, file.digest, file.open_line_length, *counts],
+    )
+    return list(replaced)
