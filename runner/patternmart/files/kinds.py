@@ -64,7 +64,14 @@ class TableReader:
 class Events(TableReader):
     kind = "events"
     table = "events"
-    columns: tuple[str, ...] = ("audience_id", "audience_level", "event", "occurred_at", "event_id", "properties")
+    columns: tuple[str, ...] = (
+        "audience_id",
+        "audience_level",
+        "event",
+        "occurred_at",
+        "event_id",
+        "properties",
+    )
     time_column = "occurred_at"
     fields = (
         *_AUDIENCE,
