@@ -7,6 +7,7 @@ DECLARE
     v_given    patternmart.definitions[];
     v_all      patternmart.definitions[];
     v_mistakes text;
+    v_degree   integer := patternmart.setting('parallel_degree')::integer;
 BEGIN
     IF jsonb_typeof(p_document) IS DISTINCT FROM 'object' THEN
         RAISE 'The settings must be a JSON object.'
@@ -45,6 +46,11 @@ BEGIN
     INSERT INTO patternmart.definitions AS stored SELECT * FROM unnest(v_given)
     ON CONFLICT (section, name) DO UPDATE SET body = excluded.body
     WHERE stored.body <> excluded.body;
+
+    IF patternmart.setting('parallel_degree')::integer <> v_degree THEN
+        v_degree := patternmart.setting('parallel_degree')::integer;
+        CALL patternmart.sp_populate_pattern_lock(v_degree);
+    END IF;
 END
 $$;
 
