@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from patternmart import schema
-from patternmart.cli import database, imports, load, reports, runs, settings
+from patternmart.cli import database, demo, imports, load, reports, runs, settings
 from patternmart.cli.options import Db
 from patternmart.cli.reporting import ReportingGroup
 from patternmart.output import show
@@ -22,6 +22,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+app.command()(demo.demo)
 app.command()(database.migrate)
 app.command()(settings.apply)
 app.command()(load.load)
