@@ -188,7 +188,7 @@ def test_a_new_signature_replaces_the_old_and_keeps_its_callers(conn, release, d
     migrate.upgrade(db_url)
     assert value(conn, "TABLE patternmart.sample_view") == 7
     callable_by = """SELECT has_function_privilege('pg_monitor', oid, 'EXECUTE')
-                     FROM pg_proc WHERE proname LIKE '%sample'"""
+                     FROM pg_proc WHERE proname ~ '^(retired_.*)?sample$'"""
     assert conn.execute(callable_by).fetchall() == [(True,)]
 
 
