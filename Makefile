@@ -11,10 +11,10 @@ test: $(VENV)/.installed-dev
 	@[ -n "$$PATTERNMART_TEST_DB" ] || scripts/setup.sh postgresql $(VENV)
 	$(BIN)/pytest $(ARGS)
 
-lint: $(VENV)/.installed-dev
+lint: $(VENV)/.installed-dev $(VENV)/.installed-bench
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict runner migrations $(wildcard benchmarks)
+	$(BIN)/mypy --strict runner migrations benchmarks
 
 bench: postgresql $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -30,7 +30,8 @@ BEGIN
                 PERFORM fmgr_sql_validator(v_routine.signature);
             ELSE
                 v_findings := v_findings || ARRAY(
-                    SELECT format('%s, line %s: %s: %s', v_routine.signature, lineno, level, message)
+                    SELECT concat_ws(': ', v_routine.signature, 'line ' || lineno, level, message,
+                        detail)
                     FROM public.plpgsql_check_function_tb(
                         v_routine.signature, v_routine.relation,
                         oldtable => v_routine.old_table, newtable => v_routine.new_table,
