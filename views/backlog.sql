@@ -23,4 +23,5 @@ CROSS JOIN (
     FROM patternmart.input_queue AS queued
 ) AS queue;
 
-COMMENT ON VIEW patternmart.backlog IS 'One row: the work that the next run will find.';
+COMMENT ON VIEW patternmart.backlog IS
+    'Internal. One row: the work that the next run will find.';

@@ -33,4 +33,4 @@ SELECT name AS pattern,
 FROM distinct_event;
 
 COMMENT ON VIEW patternmart.defined_listed_events IS
-    'The distinct events that each applied pattern lists, as terms of one progress formula.';
+    'Internal. The distinct events that each applied pattern lists, as terms of one progress formula.';

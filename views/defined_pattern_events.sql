@@ -24,4 +24,4 @@ JOIN patternmart.definitions AS pattern
 WHERE NOT pattern.body ? 'source';
 
 COMMENT ON VIEW patternmart.defined_pattern_events IS
-    'Which stored event names feed each event of each applied pattern. Resets have no number.';
+    'Internal. Which stored event names feed each event of each applied pattern. Resets have no number.';

@@ -47,4 +47,5 @@ LEFT JOIN (
 ) AS sequence ON sequence.pattern = pattern.name AND pattern.body ->> 'type' = 'sequence'
 WHERE pattern.section = 'patterns';
 
-COMMENT ON VIEW patternmart.defined_patterns IS 'The applied patterns, typed for the ETL.';
+COMMENT ON VIEW patternmart.defined_patterns IS
+    'Internal. The applied patterns, typed for the ETL.';

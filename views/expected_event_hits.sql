@@ -3,4 +3,5 @@ SELECT patternid, total.audience_level, total.eventname, total.occurrences, tota
 FROM patternmart.staged_patterns
 JOIN patternmart.hit_totals AS total USING (patternid);
 
-COMMENT ON VIEW patternmart.expected_event_hits IS 'What uari_pattern_eventhits is to hold.';
+COMMENT ON VIEW patternmart.expected_event_hits IS
+    'Internal. What uari_pattern_eventhits is to hold.';

@@ -6,4 +6,5 @@ FROM patternmart.staged_patterns AS pattern
 JOIN patternmart.progress_totals AS total USING (patternid)
 WINDOW per_level AS (PARTITION BY pattern.patternid, pattern.type, total.audience_level);
 
-COMMENT ON VIEW patternmart.expected_progress IS 'What the four histogram tables are to hold.';
+COMMENT ON VIEW patternmart.expected_progress IS
+    'Internal. What the four histogram tables are to hold.';

@@ -11,4 +11,5 @@ CROSS JOIN LATERAL (
 ) AS code (state)
 GROUP BY pattern.patternid, total.audience_level;
 
-COMMENT ON VIEW patternmart.expected_state_info IS 'What uari_patternstate_info is to hold.';
+COMMENT ON VIEW patternmart.expected_state_info IS
+    'Internal. What uari_patternstate_info is to hold.';

@@ -14,4 +14,4 @@ GROUP BY patternid, audience_level, eventname
 HAVING sum(audiences) <> 0 OR sum(occurrences) <> 0;
 
 COMMENT ON VIEW patternmart.hit_drift IS
-    'The items counted afresh, less the totals and their log. Empty unless capture was bypassed.';
+    'Internal. The items counted afresh, less the totals and their log. Empty unless capture was bypassed.';

@@ -12,4 +12,4 @@ GROUP BY patternid, audience_level, progress
 HAVING sum(audiences) <> 0 OR sum(score) <> 0;
 
 COMMENT ON VIEW patternmart.progress_drift IS
-    'The states counted afresh, less the totals and their log. Empty unless capture was bypassed.';
+    'Internal. The states counted afresh, less the totals and their log. Empty unless capture was bypassed.';

@@ -10,4 +10,4 @@ CROSS JOIN LATERAL (
 ) AS liveness (is_dead);
 
 COMMENT ON VIEW patternmart.run_history IS
-    'uari_runs, with a dead run shown as failed even before the next run records that.';
+    'Internal. uari_runs, with a dead run shown as failed even before the next run records that.';

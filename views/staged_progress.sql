@@ -10,4 +10,5 @@ SELECT 3, *, NULL, NULL FROM patternmart.uari_pattern_wc
 UNION ALL
 SELECT 4, *, NULL, NULL, NULL FROM patternmart.uari_pattern_sequence;
 
-COMMENT ON VIEW patternmart.staged_progress IS 'The four histogram tables as one.';
+COMMENT ON VIEW patternmart.staged_progress IS
+    'Internal. The four histogram tables as one.';

@@ -31,4 +31,4 @@ GROUP BY table_type, patternid, content
 HAVING count(*) <> 2;
 
 COMMENT ON VIEW patternmart.staging_differences IS
-    'Rows that are in a staging table or in what it is to hold, but not in both.';
+    'Internal. Rows that are in a staging table or in what it is to hold, but not in both.';

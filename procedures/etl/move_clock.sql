@@ -28,7 +28,7 @@ BEGIN
         WHEN v_as_of < v_was.as_of THEN 'backfill'
         WHEN p_run.is_rebuild THEN 'rebuild'
         WHEN FOUND THEN 'catch_up'
-    END;
+    END::patternmart.build_reason;
     UPDATE patternmart.pattern_rules AS rule
     SET build_reason = greatest(rule.build_reason, v_reason)
     WHERE v_reason IS NOT NULL;

@@ -6,7 +6,7 @@ CREATE OR REPLACE FUNCTION patternmart.replay_timeline(
 ) RETURNS patternmart.pattern_state
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    c_instant CONSTANT interval := '1 microsecond';
+    c_instant CONSTANT interval := interval '1 microsecond';
     v_last CONSTANT integer := cardinality(p_times);
     -- width_bucket is a binary search: it counts the times up to and including its operand.
     v_first integer := 1 + coalesce(

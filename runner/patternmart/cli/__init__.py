@@ -1,7 +1,5 @@
 """The command line. Command modules import what is slow to load inside their functions."""
 
-import io
-import sys
 from typing import Annotated
 
 import typer
@@ -50,9 +48,3 @@ def _root(
     ] = False,
 ) -> None:
     """Keep event patterns and their report tables exact and fresh inside PostgreSQL."""
-
-
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Data must not vary with the locale.
-    app(prog_name="patternmart")

@@ -1,0 +1,45 @@
+"""Turn whatever stops a command into one plain message and an exit code."""
+
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from patternmart.errors import REPORTED, explain
+from patternmart.output import say
+
+_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(\bpassword\s*=\s*)(?:'[^']*'|[^\s&]+)")
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()  # A closed pipe or a full disk may show only now.
+    except BrokenPipeError:
+        _discard_stdout()
+        sys.exit(128 + signal.SIGPIPE)
+    except KeyboardInterrupt:
+        say("Interrupted.")
+        sys.exit(128 + signal.SIGINT)
+    except REPORTED as error:
+        failure = explain(error)
+        say(f"Error: {without_passwords(str(failure))}")
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_stdout()
+        sys.exit(failure.exit_code)
+
+
+def without_passwords(text: str) -> str:
+    return _PASSWORD.sub(r"\1\2***", text)
+
+
+def _discard_stdout() -> None:
+    """Python flushes stdout again on exit, and would complain a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
