@@ -3,8 +3,6 @@
 from commands import CHECKOUT
 
 PUBLIC_TABLES = "^(events$|uaci_|uari_|pattern_transitions$)"
-# The engine's own building blocks. Any other view is public.
-PRIVATE_VIEWS = "^(defined_|expected_|staged_|current_patterns$|staging_differences$)|_drift$"
 
 
 def names(conn, query):
@@ -28,7 +26,7 @@ def test_every_column_of_a_public_table_or_view_has_a_comment(conn):
         SELECT relname || '.' || attname
         FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
         WHERE relnamespace = 'patternmart'::regnamespace AND attnum > 0 AND NOT attisdropped
-            AND (relkind = 'v' AND relname !~ '{PRIVATE_VIEWS}'
+            AND (relkind = 'v' AND obj_description(attrelid, 'pg_class') !~ '^Internal'
                 OR relkind = 'r' AND relname ~ '{PUBLIC_TABLES}')
             AND col_description(attrelid, attnum) IS NULL
     """
