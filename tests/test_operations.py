@@ -146,7 +146,7 @@ def test_a_failed_etl_job_stops_aggregation_for_that_cycle(conn, cli):
         "ALTER TABLE patternmart.uaci_etlpatternstate"
         " ADD CONSTRAINT broken CHECK (audience_id < 'd')"
     )
-    with pytest.raises(psycopg.Error, match=r"failed in stage etl.*broken"):
+    with pytest.raises(psycopg.Error, match=r"Stage etl.*broken"):
         run(conn)
     assert histogram(conn) == BEFORE
     etl_runs = "SELECT status FROM patternmart.uaci_etlpatternstaterun ORDER BY runid"

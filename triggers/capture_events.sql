@@ -9,10 +9,10 @@ BEGIN
         RETURN NULL;
     END IF;
 
-    -- Once a statement has written half the table, building from it is cheaper than queueing.
+    -- Once a statement has written half the events, building from it is cheaper than queueing.
     IF TG_OP = 'INSERT' THEN
         IF EXISTS (SELECT FROM new_rows OFFSET c_bulk_rows)
-            AND EXISTS (SELECT FROM new_rows OFFSET pg_relation_size(TG_RELID) / c_least_row_bytes / 2)
+            AND EXISTS (SELECT FROM new_rows OFFSET patternmart.event_bytes() / c_least_row_bytes / 2)
         THEN
             INSERT INTO patternmart.catch_up_requests DEFAULT VALUES;
             RETURN NULL;
@@ -48,4 +48,14 @@ CREATE OR REPLACE TRIGGER capture_updates AFTER UPDATE ON patternmart.events
 CREATE OR REPLACE TRIGGER capture_deletes AFTER DELETE ON patternmart.events
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION patternmart.capture_events();
 CREATE OR REPLACE TRIGGER capture_truncates AFTER TRUNCATE ON patternmart.events
+    EXECUTE FUNCTION patternmart.capture_events();
+
+CREATE OR REPLACE TRIGGER capture_inserts AFTER INSERT ON patternmart.source_events
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION patternmart.capture_events();
+CREATE OR REPLACE TRIGGER capture_updates AFTER UPDATE ON patternmart.source_events
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows
+    EXECUTE FUNCTION patternmart.capture_events();
+CREATE OR REPLACE TRIGGER capture_deletes AFTER DELETE ON patternmart.source_events
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION patternmart.capture_events();
+CREATE OR REPLACE TRIGGER capture_truncates AFTER TRUNCATE ON patternmart.source_events
     EXECUTE FUNCTION patternmart.capture_events();

@@ -48,6 +48,24 @@ COMMENT ON COLUMN patternmart.events.properties IS 'Details, which derived event
 COMMENT ON COLUMN patternmart.events.import_id IS
     'The file load that added the row. SQL clients leave it null.';
 
+-- Apart from users' rows, so that a run never waits for a writer and a DELETE cannot reach them.
+CREATE TABLE patternmart.source_events (
+    audience_id    text COLLATE "C" NOT NULL,
+    event          text COLLATE "C" NOT NULL,
+    occurred_at    timestamptz NOT NULL,
+    audience_level text COLLATE "C" NOT NULL,
+    event_id       text COLLATE "C" CONSTRAINT every_row_counts CHECK (event_id IS NULL),
+    properties     jsonb,
+    source         text COLLATE "C" NOT NULL,
+    source_key     text COLLATE "C" NOT NULL
+);
+CREATE INDEX source_events_by_audience ON patternmart.source_events (audience_id);
+CREATE INDEX source_events_by_key ON patternmart.source_events (source_key);
+COMMENT ON TABLE patternmart.source_events IS
+    'Events that runs derive from other inputs. Patterns count them beside those in events.';
+COMMENT ON COLUMN patternmart.source_events.source IS 'The stage that keeps the row.';
+COMMENT ON COLUMN patternmart.source_events.source_key IS 'What it comes from, within that stage.';
+
 CREATE TABLE patternmart.uaci_eventpatternstate (
     audience_id    text COLLATE "C" NOT NULL,
     audience_level text COLLATE "C" NOT NULL DEFAULT 'Customer',

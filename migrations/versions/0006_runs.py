@@ -36,7 +36,8 @@ COMMENT ON TABLE patternmart.uari_runs IS 'One row a cycle, and one per status 3
 COMMENT ON COLUMN patternmart.uari_runs.runid IS 'From sq_uari_run.';
 COMMENT ON COLUMN patternmart.uari_runs.outcome IS
     'running, succeeded, failed, skipped, or submitted: by another ETL, for the next cycle to do.';
-COMMENT ON COLUMN patternmart.uari_runs.stage IS 'How far it came: start, etl or aggregation.';
+COMMENT ON COLUMN patternmart.uari_runs.stage IS
+    'How far it came: start, sources, etl or aggregation.';
 COMMENT ON COLUMN patternmart.uari_runs.started_at IS 'When it began.';
 COMMENT ON COLUMN patternmart.uari_runs.finished_at IS 'When it ended, or was found dead.';
 COMMENT ON COLUMN patternmart.uari_runs.as_of IS 'Its clock.';
@@ -53,6 +54,7 @@ COMMENT ON COLUMN patternmart.uari_runs.error IS 'Why it failed.';
 CREATE TABLE patternmart.uari_jobs (
     jobid       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     runid       bigint NOT NULL,
+    kind        text NOT NULL,
     type        smallint,
     from_id     text COLLATE "C",
     before_id   text COLLATE "C",
@@ -69,7 +71,8 @@ COMMENT ON TABLE patternmart.uari_jobs IS
     'One transaction of work: the ETL for a range of audiences, or patterns of one type.';
 COMMENT ON COLUMN patternmart.uari_jobs.jobid IS 'The job.';
 COMMENT ON COLUMN patternmart.uari_jobs.runid IS 'The run that submitted it.';
-COMMENT ON COLUMN patternmart.uari_jobs.type IS 'The pattern type it aggregates; null for the ETL.';
+COMMENT ON COLUMN patternmart.uari_jobs.kind IS 'etl, aggregation, or the source that it works on.';
+COMMENT ON COLUMN patternmart.uari_jobs.type IS 'The pattern type of an aggregation job.';
 COMMENT ON COLUMN patternmart.uari_jobs.from_id IS 'An open ETL job''s first audience id.';
 COMMENT ON COLUMN patternmart.uari_jobs.before_id IS 'The first audience id beyond that job.';
 COMMENT ON COLUMN patternmart.uari_jobs.status IS

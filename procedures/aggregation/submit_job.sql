@@ -4,7 +4,9 @@ CREATE OR REPLACE PROCEDURE patternmart.submit_job(
 LANGUAGE plpgsql AS $$
 BEGIN
     WITH job AS (
-        INSERT INTO patternmart.uari_jobs (runid, type) VALUES (p_runid, p_type) RETURNING jobid
+        INSERT INTO patternmart.uari_jobs (runid, kind, type)
+        VALUES (p_runid, 'aggregation', p_type)
+        RETURNING jobid
     )
     UPDATE patternmart.uari_delta_patterns AS flag
     SET runid = p_runid, jobid = job.jobid

@@ -6,8 +6,7 @@ DECLARE
     c_range_bytes CONSTANT integer := 16 * 1024 * 1024;
     c_sample_bytes CONSTANT integer := 2 * 1024 * 1024;
     v_bytes CONSTANT float8 := greatest(
-        pg_relation_size('patternmart.events')
-            + pg_relation_size('patternmart.uaci_eventpatternstate'),
+        patternmart.event_bytes() + pg_relation_size('patternmart.uaci_eventpatternstate'),
         -- The states may outlast their inputs.
         pg_relation_size('patternmart.uaci_etlpatternstate') / 2,
         1
@@ -19,6 +18,8 @@ BEGIN
     FROM patternmart.audience_ranges(
         ARRAY(
             SELECT audience_id FROM patternmart.events TABLESAMPLE SYSTEM (v_percent)
+            UNION ALL
+            SELECT audience_id FROM patternmart.source_events TABLESAMPLE SYSTEM (v_percent)
             UNION ALL
             SELECT audience_id FROM patternmart.uaci_eventpatternstate TABLESAMPLE SYSTEM (v_percent)
             UNION ALL

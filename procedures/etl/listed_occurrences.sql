@@ -11,7 +11,7 @@ LANGUAGE sql STABLE AS $$
     CROSS JOIN LATERAL (
         SELECT plain.audience_id, plain.audience_level, plain.occurred_at, plain.properties,
                patternmart.event_key(plain.event) AS key
-        FROM patternmart.events AS plain
+        FROM patternmart.all_events AS plain
         WHERE plain.audience_id >= scope.from_id AND plain.audience_id < scope.before_id
             AND plain.event_id IS NULL
         UNION ALL (

@@ -40,7 +40,7 @@ BEGIN
 
     UPDATE patternmart.clock
     SET newest_input = greatest(
-        (SELECT max(occurred_at) FROM patternmart.events WHERE occurred_at <= v_as_of),
+        (SELECT max(occurred_at) FROM patternmart.all_events WHERE occurred_at <= v_as_of),
         (SELECT max(updated_at) FROM patternmart.uaci_eventpatternstate WHERE updated_at <= v_as_of)
     );
 
@@ -53,7 +53,7 @@ BEGIN
         (change, audience_id, audience_level, occurred_at, event, event_id)
     SELECT 'added'::patternmart.input_change, event.audience_id, event.audience_level,
            event.occurred_at, event.event, event.event_id
-    FROM patternmart.events AS event
+    FROM patternmart.all_events AS event
     WHERE event.occurred_at > v_as_of
     UNION ALL
     SELECT 'blob', blob.audience_id, blob.audience_level, blob.updated_at, NULL, NULL

@@ -19,10 +19,10 @@ BEGIN
     FROM patternmart.pattern_rules AS rule
     WHERE rule.build_reason IS NOT NULL;
 
-    INSERT INTO patternmart.uari_jobs (runid, from_id, before_id)
-    SELECT p_run.runid, span.* FROM patternmart.build_ranges(v_degree) AS span WHERE v_built > 0
+    INSERT INTO patternmart.uari_jobs (runid, kind, from_id, before_id)
+    SELECT p_run.runid, 'etl', span.* FROM patternmart.build_ranges(v_degree) AS span WHERE v_built > 0
     UNION ALL
-    SELECT p_run.runid, span.*
+    SELECT p_run.runid, 'etl', span.*
     FROM patternmart.clock, patternmart.fold_ranges(v_degree, clock.as_of) AS span
     WHERE v_built = 0;
 

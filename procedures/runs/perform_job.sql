@@ -17,12 +17,12 @@ BEGIN
     PERFORM pg_advisory_xact_lock(patternmart.lock_class('job'), (p_jobid % 2147483648)::integer);
 
     BEGIN
-        CASE v_job.type
-            WHEN 1 THEN CALL patternmart.sp_populate_pattern_matchall(p_jobid);
-            WHEN 2 THEN CALL patternmart.sp_populate_pattern_counter(p_jobid);
-            WHEN 3 THEN CALL patternmart.sp_populate_pattern_wc(p_jobid);
-            WHEN 4 THEN CALL patternmart.sp_populate_pattern_sequence(p_jobid);
-            ELSE v_job.changes := patternmart.run_etl_job(v_job);
+        CASE
+            WHEN v_job.kind = 'etl' THEN v_job.changes := patternmart.run_etl_job(v_job);
+            WHEN v_job.type = 1 THEN CALL patternmart.sp_populate_pattern_matchall(p_jobid);
+            WHEN v_job.type = 2 THEN CALL patternmart.sp_populate_pattern_counter(p_jobid);
+            WHEN v_job.type = 3 THEN CALL patternmart.sp_populate_pattern_wc(p_jobid);
+            WHEN v_job.type = 4 THEN CALL patternmart.sp_populate_pattern_sequence(p_jobid);
         END CASE;
         v_job.status := 'done';
     EXCEPTION WHEN OTHERS THEN

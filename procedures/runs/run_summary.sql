@@ -10,7 +10,7 @@ BEGIN
     ELSIF v_run.outcome = 'skipped' THEN
         RETURN format('Run %s skipped: another run is at work.', p_runid);
     ELSIF v_run.outcome = 'failed' THEN
-        RAISE EXCEPTION 'Run % failed in stage %: %', p_runid, v_run.stage, v_run.error
+        RAISE EXCEPTION 'Run % failed. %', p_runid, v_run.error
             USING ERRCODE = 'PM001', HINT = 'Nothing is lost: the next run takes up what is left.';
     END IF;
 

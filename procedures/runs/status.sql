@@ -17,7 +17,7 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET timezone
         ORDER BY runid DESC LIMIT 5
     ),
     lock AS (
-        SELECT job.runid, jobid, coalesce((patternmart.pattern_types())[slot.type], 'etl') AS work,
+        SELECT job.runid, jobid, coalesce((patternmart.pattern_types())[slot.type], job.kind) AS work,
                slot.slot, job.started_at AS since, holder.pid
         FROM (SELECT * FROM patternmart.uari_jobs WHERE status = 'running') AS job
         FULL JOIN (SELECT * FROM patternmart.uari_pattern_lock WHERE islock = 'Y') AS slot USING (jobid)

@@ -19,10 +19,14 @@ _JOBS_DONE = """
 SELECT run.stage, count(job.finished_at), count(*)
 FROM patternmart.uari_runs AS run
 JOIN patternmart.uari_jobs AS job USING (runid)
-WHERE runid = %s AND (job.type IS NULL) = (run.stage = 'etl')
+WHERE runid = %s AND run.stage IN (job.kind, 'sources')
 GROUP BY run.stage
 """
-_STAGES = {"etl": "Updating audiences", "aggregation": "Aggregating patterns"}
+_STAGES = {
+    "sources": "Deriving events",
+    "etl": "Updating audiences",
+    "aggregation": "Aggregating patterns",
+}
 _PROGRESS_SECONDS = 0.5
 
 
