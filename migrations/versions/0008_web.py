@@ -1,0 +1,218 @@
+"""Web logs: hits, the dictionaries of their texts, and the visits and totals derived from them.
+
+A dictionary's id is a digest of the columns that come from the log, so loads need no look-up and
+every database gives a value the same id. The other columns hold what the site's rules make of the
+value: a load fills them in, and a run redoes them when the rules have changed.
+"""
+
+from alembic import op
+
+revision = "0008_web"
+down_revision = "0007_feed"
+
+
+def upgrade() -> None:
+    _dictionaries()
+    _hits()
+    _derived()
+
+
+def _dictionaries() -> None:
+    op.execute("""
+CREATE TABLE patternmart.log_origins (
+    origin_id    bigint PRIMARY KEY,
+    host         text COLLATE "C",
+    named_site   text COLLATE "C",
+    only_site    text COLLATE "C",
+    ignores_case boolean NOT NULL,
+    site         text COLLATE "C"
+);
+COMMENT ON TABLE patternmart.log_origins IS 'All that decides which site a log line belongs to.';
+COMMENT ON COLUMN patternmart.log_origins.named_site IS 'The load''s --site.';
+COMMENT ON COLUMN patternmart.log_origins.only_site IS
+    'For lines without a host: the one site that there was when they were loaded.';
+
+CREATE TYPE patternmart.request_kind AS ENUM ('page', 'tag', 'robots.txt', 'other', 'excluded');
+
+CREATE TABLE patternmart.log_requests (
+    request_id  bigint PRIMARY KEY,
+    origin_id   bigint NOT NULL,
+    method      text COLLATE "C",
+    logged_path text COLLATE "C",
+    kind        patternmart.request_kind NOT NULL,
+    path        text COLLATE "C",
+    page        text COLLATE "C"
+);
+COMMENT ON TABLE patternmart.log_requests IS 'Each distinct method and path of an origin.';
+COMMENT ON COLUMN patternmart.log_requests.page IS 'The path that a view of it counts for.';
+
+CREATE TABLE patternmart.log_queries (
+    query_id      bigint PRIMARY KEY,
+    origin_id     bigint NOT NULL,
+    query         text COLLATE "C" NOT NULL,
+    visitor_ids   text[] COLLATE "C",
+    customer_ids  text[] COLLATE "C",
+    tagged_page   text COLLATE "C",
+    tagged_event  text COLLATE "C",
+    tags_excluded boolean NOT NULL
+);
+COMMENT ON TABLE patternmart.log_queries IS
+    'Each distinct query string of an origin: as logged, without the ?, secrets masked.';
+COMMENT ON COLUMN patternmart.log_queries.visitor_ids IS
+    'What it has for each source in the site''s visitor_id; null if it has none of them.';
+
+CREATE TABLE patternmart.log_referrers (
+    referrer_id bigint PRIMARY KEY,
+    referrer    text COLLATE "C" NOT NULL,
+    host        text COLLATE "C"
+);
+COMMENT ON TABLE patternmart.log_referrers IS 'Each distinct referrer, secrets masked.';
+
+CREATE TABLE patternmart.log_agents (
+    agent_id   bigint PRIMARY KEY,
+    user_agent text COLLATE "C" NOT NULL,
+    browser    text COLLATE "C",
+    platform   text COLLATE "C",
+    robot      text COLLATE "C"
+);
+COMMENT ON TABLE patternmart.log_agents IS
+    'Each distinct user agent, and what the runner''s libraries knew of it when it first came.';
+
+CREATE TABLE patternmart.log_clients (
+    client_id    bigint PRIMARY KEY,
+    origin_id    bigint NOT NULL,
+    agent_id     bigint NOT NULL,
+    addresses    inet[],
+    host_name    text COLLATE "C",
+    forwarded    inet[],
+    user_name    text COLLATE "C",
+    cookies      jsonb,
+    site         text COLLATE "C",
+    address      inet,
+    is_excluded  boolean NOT NULL,
+    robot        text COLLATE "C",
+    device       text COLLATE "C",
+    visitor_ids  text[] COLLATE "C",
+    customer_ids text[] COLLATE "C"
+);
+COMMENT ON TABLE patternmart.log_clients IS 'Each distinct sender of an origin''s hits.';
+COMMENT ON COLUMN patternmart.log_clients.addresses IS 'Those in the line''s client field.';
+COMMENT ON COLUMN patternmart.log_clients.host_name IS 'That field, if it holds no address.';
+COMMENT ON COLUMN patternmart.log_clients.address IS 'The one that is taken for the client''s.';
+COMMENT ON COLUMN patternmart.log_clients.device IS
+    'A digest of site, address and agent: the visitor, if nothing better is known.';
+
+CREATE TABLE patternmart.address_lookups (
+    address      inet PRIMARY KEY,
+    looked_up_at timestamptz NOT NULL,
+    host_name    text,
+    country      text,
+    region       text,
+    city         text
+);
+COMMENT ON TABLE patternmart.address_lookups IS
+    'What reverse DNS and the location file said of an address, be it nothing.';
+""")
+
+
+def _hits() -> None:
+    op.execute("""
+CREATE TABLE patternmart.log_hits (
+    occurred_at timestamptz NOT NULL,
+    client_id   bigint NOT NULL,
+    request_id  bigint NOT NULL,
+    query_id    bigint NOT NULL,
+    referrer_id bigint NOT NULL,
+    bytes       bigint NOT NULL,
+    import_id   integer NOT NULL,
+    status      smallint NOT NULL
+);
+-- The only index: all work goes by time, and logs come nearly in its order.
+CREATE INDEX log_hits_by_time ON patternmart.log_hits (occurred_at);
+COMMENT ON TABLE patternmart.log_hits IS
+    'One row a readable log line. An id of 0 stands for none. The view hits spells them out.';
+
+CREATE TABLE patternmart.displaced_hits (displaced_by integer NOT NULL, LIKE patternmart.log_hits);
+CREATE INDEX displaced_hits_by_import ON patternmart.displaced_hits (displaced_by);
+COMMENT ON TABLE patternmart.displaced_hits IS
+    'Hits that a replacement removed, kept so that undoing it brings them back.';
+
+-- No unique key and no watermark, for the reasons given at input_queue.
+CREATE TABLE patternmart.log_changes (
+    stage  text NOT NULL,
+    period tstzrange NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
+COMMENT ON TABLE patternmart.log_changes IS
+    'Periods in which hits came or went, once for each stage that has to follow. An unbounded '
+    'one stands for a change of the rules.';
+""")
+
+
+def _derived() -> None:
+    op.execute("""
+CREATE TYPE patternmart.click AS (
+    occurred_at timestamptz,
+    path        text COLLATE "C",
+    kind        patternmart.request_kind,
+    event       text COLLATE "C",
+    customer_id text COLLATE "C",
+    client_id   bigint,
+    query_id    bigint,
+    referrer_id bigint
+);
+COMMENT ON TYPE patternmart.click IS
+    'A step of a visit: a page view (page), an event from a page tag (tag), or robots.txt.';
+
+CREATE TABLE patternmart.visits (
+    session_id  uuid NOT NULL,
+    started_at  timestamptz NOT NULL,
+    ended_at    timestamptz NOT NULL,
+    page_views  integer NOT NULL,
+    site        text COLLATE "C" NOT NULL,
+    visitor_id  text COLLATE "C" NOT NULL,
+    customer_id text COLLATE "C",
+    robot_sign  text COLLATE "C",
+    clicks      patternmart.click[] NOT NULL
+) WITH (toast_tuple_target = 8160);
+CREATE INDEX visits_by_id ON patternmart.visits (session_id);
+-- Between them, these two find the visits that overlap a period, however much lies around it.
+CREATE INDEX visits_by_start ON patternmart.visits (started_at);
+CREATE INDEX visits_of_many_hours ON patternmart.visits (ended_at)
+    WHERE ended_at - started_at > interval '4 hours';
+COMMENT ON TABLE patternmart.visits IS
+    'Sessions, and the visits of robots that only their behaviour gives away. Each holds its '
+    'clicks, so that it can be extended, joined or split without reading its older hits.';
+
+CREATE TABLE patternmart.log_totals (
+    quarter_hour timestamptz NOT NULL,
+    hits         bigint NOT NULL,
+    bytes        numeric NOT NULL,
+    error_status smallint,
+    site         text COLLATE "C" NOT NULL,
+    error_path   text COLLATE "C",
+    robot        text COLLATE "C"
+);
+CREATE INDEX log_totals_by_time ON patternmart.log_totals (quarter_hour);
+COMMENT ON TABLE patternmart.log_totals IS
+    'Hits that are not excluded, by quarter hour, of which every time zone''s hours are made.';
+
+CREATE TABLE patternmart.page_totals (
+    starts_at   timestamptz NOT NULL,
+    views       bigint NOT NULL,
+    timed_views bigint NOT NULL,
+    time_spent  interval NOT NULL,
+    site        text COLLATE "C" NOT NULL,
+    path        text COLLATE "C" NOT NULL
+) WITH (fillfactor = 90);
+-- Prevents two rows for one page and period. A path may be too long for an index.
+CREATE UNIQUE INDEX page_totals_by_time
+    ON patternmart.page_totals (starts_at, site, (md5(path)::uuid));
+COMMENT ON TABLE patternmart.page_totals IS
+    'Page views by path and day of the settings'' zone and, with an empty path, by quarter hour.';
+COMMENT ON COLUMN patternmart.page_totals.timed_views IS 'Those that another followed.';
+
+CREATE TABLE patternmart.page_changes (LIKE patternmart.page_totals)
+    WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
+COMMENT ON TABLE patternmart.page_changes IS
+    'Signed amounts that jobs append, and that the end of their stage adds to page_totals.';
+""")
