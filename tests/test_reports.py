@@ -49,6 +49,32 @@ def test_event_hits_gives_occurrences_and_audiences(cli):
     ]
 
 
+@pytest.mark.parametrize("name", ["patterns", "event-hits"])
+def test_top_keeps_the_largest_lines(cli, name):
+    (line,) = lines(cli("report", name, "--top", "1", "--format", "csv"))
+    assert "buyer" in line
+
+
+def test_an_option_that_a_report_lacks_is_refused(cli):
+    result = cli("report", "progress", "--from", "2024-06-01")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "--from does not apply" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("zone", "day", "start"),
+    [
+        ("Asia/Tokyo", "2024-06-01", "2024-05-31 15:00Z"),
+        ("America/Havana", "2024-11-03", "2024-11-03 04:00Z"),  # Midnight comes twice.
+        ("America/Havana", "2024-03-10", "2024-03-10 05:00Z"),  # It never comes.
+        ("America/Santiago", "2024-04-07", "2024-04-07 04:00Z"),  # 23:00 comes twice.
+    ],
+)
+def test_a_day_starts_at_its_first_moment(conn, zone, day, start):
+    query = "SELECT patternmart.day_start(%s, %s) = %s"
+    assert conn.execute(query, [day, zone, start]).fetchone() == (True,)
+
+
 @pytest.mark.parametrize(
     ("options", "members"),
     [

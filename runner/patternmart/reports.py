@@ -28,8 +28,16 @@ def report_query(
             f'--{option} does not apply to the report "{name}".',
             f"It takes {', '.join(f'--{known_option}' for known_option in known[name])}.",
         )
+    function = "report"
+    if "drill" in given:
+        for option in sorted(given.keys() & {"by", "top"}):
+            raise BadInput(
+                f"--{option} does not go with --drill.",
+                "For the rows behind one period's line, give its days with --from and --to.",
+            )
+        function, given["key"] = "drill", given.pop("drill")
     return sql.SQL("SELECT * FROM {}({})").format(
-        sql.Identifier("patternmart", f"report_{name.replace('-', '_')}"),
+        sql.Identifier("patternmart", f"{function}_{name.replace('-', '_')}"),
         sql.SQL(", ").join(
             sql.SQL("{} => {}").format(sql.Identifier(f"p_{option}"), value)
             for option, value in given.items()

@@ -1,6 +1,7 @@
 """Commands that read results: `report` and `audience`."""
 
-from typing import Annotated
+from datetime import datetime
+from typing import Annotated, Any
 
 import typer
 
@@ -13,13 +14,29 @@ SELECT * FROM patternmart.audience(%s, %s, patternmart.option_duration('--met-fo
 """
 
 
+def _option(name: str, metavar: str, help: str, **settings: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, **settings)
+
+
 def report(
     name: Annotated[str | None, typer.Argument(help="Without it, lists the reports.")] = None,
-    pattern: Annotated[str | None, typer.Option(metavar="NAME", help="Only this pattern.")] = None,
-    channel: Annotated[str | None, typer.Option(metavar="NAME", help="Only this channel.")] = None,
-    category: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this category.")
+    first_day: Annotated[
+        datetime | None, _option("--from", "DAY", "The first day.", formats=["%Y-%m-%d"])
     ] = None,
+    last_day: Annotated[
+        datetime | None, _option("--to", "DAY", "The last day.", formats=["%Y-%m-%d"])
+    ] = None,
+    by: Annotated[str | None, _option("--by", "UNIT", "hour, day, week or month.")] = None,
+    site: Annotated[str | None, _option("--site", "NAME", "Only this site.")] = None,
+    pattern: Annotated[str | None, _option("--pattern", "NAME", "Only this pattern.")] = None,
+    channel: Annotated[str | None, _option("--channel", "NAME", "Only this channel.")] = None,
+    category: Annotated[str | None, _option("--category", "NAME", "Only this category.")] = None,
+    currency: Annotated[str | None, _option("--currency", "CODE", "Only this currency.")] = None,
+    top: Annotated[
+        int | None,
+        _option("--top", "N", "Only the N largest lines of each period.", min=1, max=2**31 - 1),
+    ] = None,
+    drill: Annotated[str | None, _option("--drill", "KEY", "The rows behind this line.")] = None,
     format: FormatOption = Format.table,
     output: OutputOption = None,
     db: Db = None,
@@ -27,12 +44,23 @@ def report(
     """Show a report."""
     from patternmart.reports import report_query
 
-    with connect(db) as conn:
+    options = {
+        "from": first_day and first_day.date(),
+        "to": last_day and last_day.date(),
+        "by": by,
+        "site": site,
+        "pattern": pattern,
+        "channel": channel,
+        "category": category,
+        "currency": currency,
+        "top": top,
+        "drill": drill,
+    }
+    with connect(db) as conn, conn.transaction(), conn.cursor("report") as rows:
         if name is None:
-            rows = conn.execute("SELECT name, description FROM patternmart.reports ORDER BY name")
+            rows.execute("SELECT name, description FROM patternmart.reports ORDER BY name")
         else:
-            options = {"pattern": pattern, "channel": channel, "category": category}
-            rows = conn.execute(report_query(conn, name, options))
+            rows.execute(report_query(conn, name, options))
         write_rows(rows, format, output)
 
 
