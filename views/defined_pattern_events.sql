@@ -16,7 +16,7 @@ SELECT used.pattern, used.event, patternmart.event_key(derived.body ->> 'event')
        (derived.body ->> 'where')::jsonpath, used.number, used.weight, used.cap
 FROM used
 JOIN patternmart.definitions AS derived
-    ON derived.section = 'events'
+    ON derived.section = 'events' AND derived.body ? 'event'
     AND patternmart.event_key(derived.name) = patternmart.event_key(used.event)
 JOIN patternmart.definitions AS pattern
     ON pattern.section = 'patterns' AND pattern.name = used.pattern

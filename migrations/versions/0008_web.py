@@ -19,6 +19,28 @@ def upgrade() -> None:
 
 def _dictionaries() -> None:
     op.execute("""
+CREATE TYPE patternmart.web_site AS (
+    name              text COLLATE "C",
+    hosts             text[] COLLATE "C",
+    encoding          text,
+    timeout           interval,
+    referrals_split   boolean,
+    views_a_minute    integer,
+    visitor_sources   text[],
+    customer_sources  text[],
+    excluded_paths    text[] COLLATE "C",
+    excluded_agents   text[] COLLATE "C",
+    excluded_networks inet[],
+    trusted_proxies   inet[],
+    default_documents text[] COLLATE "C",
+    asset_extensions  text[] COLLATE "C",
+    tag_path          text COLLATE "C",
+    tag_page          text,
+    tag_event         text,
+    salt              text
+);
+COMMENT ON TYPE patternmart.web_site IS 'A site''s settings, in the form that its rules use.';
+
 CREATE TABLE patternmart.log_origins (
     origin_id    bigint PRIMARY KEY,
     host         text COLLATE "C",
@@ -50,16 +72,16 @@ CREATE TABLE patternmart.log_queries (
     query_id      bigint PRIMARY KEY,
     origin_id     bigint NOT NULL,
     query         text COLLATE "C" NOT NULL,
-    visitor_ids   text[] COLLATE "C",
-    customer_ids  text[] COLLATE "C",
+    visitor_key   text COLLATE "C",
+    customer_key  text COLLATE "C",
     tagged_page   text COLLATE "C",
     tagged_event  text COLLATE "C",
     tags_excluded boolean NOT NULL
 );
 COMMENT ON TABLE patternmart.log_queries IS
     'Each distinct query string of an origin: as logged, without the ?, secrets masked.';
-COMMENT ON COLUMN patternmart.log_queries.visitor_ids IS
-    'What it has for each source in the site''s visitor_id; null if it has none of them.';
+COMMENT ON COLUMN patternmart.log_queries.visitor_key IS
+    'An id, after a digit for its source''s place in the settings: the least key of a hit wins.';
 
 CREATE TABLE patternmart.log_referrers (
     referrer_id bigint PRIMARY KEY,
@@ -90,10 +112,10 @@ CREATE TABLE patternmart.log_clients (
     site         text COLLATE "C",
     address      inet,
     is_excluded  boolean NOT NULL,
-    robot        text COLLATE "C",
+    is_robot     boolean NOT NULL,
     device       text COLLATE "C",
-    visitor_ids  text[] COLLATE "C",
-    customer_ids text[] COLLATE "C"
+    visitor_key  text COLLATE "C",
+    customer_key text COLLATE "C"
 );
 COMMENT ON TABLE patternmart.log_clients IS 'Each distinct sender of an origin''s hits.';
 COMMENT ON COLUMN patternmart.log_clients.addresses IS 'Those in the line''s client field.';
@@ -129,6 +151,12 @@ CREATE TABLE patternmart.log_hits (
 );
 -- The only index: all work goes by time, and logs come nearly in its order.
 CREATE INDEX log_hits_by_time ON patternmart.log_hits (occurred_at);
+-- A run analyzes the table as it grows, and its plans need only rough figures.
+ALTER TABLE patternmart.log_hits
+    ALTER occurred_at SET STATISTICS 20, ALTER client_id SET STATISTICS 20,
+    ALTER request_id SET STATISTICS 20, ALTER query_id SET STATISTICS 20,
+    ALTER referrer_id SET STATISTICS 20, ALTER bytes SET STATISTICS 0,
+    ALTER import_id SET STATISTICS 20, ALTER status SET STATISTICS 20;
 COMMENT ON TABLE patternmart.log_hits IS
     'One row a readable log line. An id of 0 stands for none. The view hits spells them out.';
 
@@ -150,6 +178,10 @@ COMMENT ON TABLE patternmart.log_changes IS
 
 def _derived() -> None:
     op.execute("""
+ALTER TABLE patternmart.uari_jobs ADD share integer, ADD shares integer;
+COMMENT ON COLUMN patternmart.uari_jobs.share IS 'Which visitors a sessions job takes, from 0.';
+COMMENT ON COLUMN patternmart.uari_jobs.shares IS 'Among how many jobs they are shared.';
+
 CREATE TYPE patternmart.click AS (
     occurred_at timestamptz,
     path        text COLLATE "C",
@@ -184,13 +216,13 @@ COMMENT ON TABLE patternmart.visits IS
     'clicks, so that it can be extended, joined or split without reading its older hits.';
 
 CREATE TABLE patternmart.log_totals (
-    quarter_hour timestamptz NOT NULL,
-    hits         bigint NOT NULL,
-    bytes        numeric NOT NULL,
-    error_status smallint,
-    site         text COLLATE "C" NOT NULL,
-    error_path   text COLLATE "C",
-    robot        text COLLATE "C"
+    quarter_hour   timestamptz NOT NULL,
+    robot_agent_id bigint,
+    error_status   smallint,
+    error_path     text COLLATE "C",
+    site           text COLLATE "C" NOT NULL,
+    hits           bigint NOT NULL,
+    bytes          numeric NOT NULL
 );
 CREATE INDEX log_totals_by_time ON patternmart.log_totals (quarter_hour);
 COMMENT ON TABLE patternmart.log_totals IS

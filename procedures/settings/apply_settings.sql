@@ -11,7 +11,7 @@ DECLARE
 BEGIN
     IF jsonb_typeof(p_document) IS DISTINCT FROM 'object' THEN
         RAISE 'The settings must be a JSON object.'
-            USING ERRCODE = 'PM100', HINT = 'Its keys are settings, patterns and events.';
+            USING ERRCODE = 'PM100', HINT = 'Its keys are settings, patterns, events and sites.';
     END IF;
     IF NOT p_dry_run THEN
         -- Two files that are each valid could conflict once both are stored. Readers pass.
@@ -30,7 +30,8 @@ BEGIN
         SELECT stored FROM patternmart.definitions AS stored
         WHERE NOT p_remove
             AND (stored.section, stored.name) NOT IN (SELECT section, name FROM unnest(v_given)));
-    v_mistakes := concat_ws(E'\n', v_mistakes, patternmart.settings_conflicts(v_all));
+    v_mistakes := concat_ws(E'\n', v_mistakes, patternmart.settings_conflicts(v_all),
+        patternmart.site_conflicts(v_all));
     IF v_mistakes <> '' THEN
         RAISE E'The settings were not applied:\n  %', replace(v_mistakes, E'\n', E'\n  ')
             USING ERRCODE = 'PM100', HINT = 'Nothing was changed. Correct them and apply again.';

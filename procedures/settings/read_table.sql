@@ -3,6 +3,8 @@ CREATE OR REPLACE FUNCTION patternmart.read_table(
 )
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
+    c_web_kinds CONSTANT text[] := '{path, encoding, resolver, file, hosts, id sources, networks,
+        words, exclusions, subsites, page tag}'::text[];
     v_table text := patternmart.toml_key(p_section, p_name);
     v_type  text;
 BEGIN
@@ -30,9 +32,12 @@ BEGIN
             SELECT * FROM patternmart.read_event_list(rule.path, rule.given, rule.kind, rule.most)
             WHERE rule.kind IN ('names', 'steps', 'counts', 'weights')
             UNION ALL
+            SELECT * FROM patternmart.read_web_value(rule.path, rule.given, rule.kind)
+            WHERE rule.kind = ANY (c_web_kinds)
+            UNION ALL
             SELECT * FROM patternmart.read_scalar(
                 rule.path, rule.given, rule.kind, rule.most, rule.choices)
-            WHERE rule.kind NOT IN ('names', 'steps', 'counts', 'weights')
+            WHERE rule.kind <> ALL ('{names,steps,counts,weights}' || c_web_kinds)
         ) AS checked
         WHERE rule.given IS NOT NULL
             AND (p_section = 'settings' OR rule.given IS DISTINCT FROM rule.default_value)
@@ -57,8 +62,10 @@ BEGIN
         SELECT concat(path, ': is missing.',
             ' Choose from ' || array_to_string(choices, ', ') || '.')
         FROM rule
-        WHERE required AND given IS NULL AND NOT EXISTS (
-            SELECT FROM unknown WHERE patternmart.nearest_spelling(unknown.key, keys) = rule.key)
+        WHERE required AND given IS NULL AND NOT (key = 'event' AND p_table ? 'path')
+            AND NOT EXISTS (
+                SELECT FROM unknown
+                WHERE patternmart.nearest_spelling(unknown.key, keys) = rule.key)
     )
     SELECT
         (

@@ -31,7 +31,7 @@ LANGUAGE sql STABLE AS $$
         SELECT patternmart.toml_key('events', derived.name, 'event'),
             format('%s is itself a derived event, and derived events do not chain.',
                 to_json(source.name))
-        FROM derived JOIN derived AS source ON source.key = derived.source
+        FROM derived JOIN derived AS source ON source.key = derived.source AND source.source IS NOT NULL
         UNION ALL
         SELECT patternmart.toml_key('events', max(name)),
             format('is the same event as %s (case and outer spaces are ignored). Keep one; '

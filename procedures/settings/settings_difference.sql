@@ -28,6 +28,7 @@ LANGUAGE sql STABLE AS $$
         -- A setting has no keys of its own: the empty path leads to its whole body.
         CROSS JOIN array_remove(ARRAY[rule.key], NULL) AS path
         WHERE before #> path IS DISTINCT FROM after #> path
+            OR (changed.change <> 'change' AND coalesce(before, after) = '{}')
     )
     -- A definition that comes or goes is one row; one that changes has a row for each key.
     SELECT change, patternmart.toml_key(section, name, own_key),

@@ -17,7 +17,7 @@ BEGIN
         FROM pattern, unnest(ARRAY[
             'strict $.events[*]', 'strict $.events.keyvalue().key', '$.reset_on[*]'
         ]::jsonpath[]) AS path
-        UNION SELECT value ->> 'event' FROM jsonb_each(p_document -> 'events')
+        UNION SELECT value ->> 'event' FROM jsonb_each(p_document -> 'events') WHERE value ? 'event'
     ),
     known (name) AS (
         SELECT sample.event FROM patternmart.events AS sample TABLESAMPLE SYSTEM (1)

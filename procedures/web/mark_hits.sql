@@ -4,9 +4,7 @@ LANGUAGE sql AS $$
     SELECT stage.name, period
     FROM unnest(p_periods) AS period, (VALUES
         ('web', true),
-        ('addresses', EXISTS (
-            SELECT FROM patternmart.definitions
-            WHERE section = 'settings' AND name IN ('reverse_dns', 'location_file')))
+        ('addresses', patternmart.resolves_addresses())
     ) AS stage (name, is_on)
     WHERE stage.is_on
 $$;

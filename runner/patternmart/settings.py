@@ -36,6 +36,9 @@ def apply_document(
 ) -> None:
     """Stores the settings, shows what changed, and warns of listed events never seen."""
     try:
+        new_cookies = conn.execute(
+            "SELECT * FROM patternmart.newly_named_cookies(%s::jsonb)", (document,)
+        ).fetchall()
         difference = conn.execute(
             "SELECT * FROM patternmart.apply_settings(%s::jsonb, %s, %s)",
             (document, remove, dry_run),
@@ -44,7 +47,7 @@ def apply_document(
         raise BadInput(r"The settings hold \u0000, which PostgreSQL cannot store.") from error
 
     for change, key, old_value, new_value in difference:
-        value = old_value or new_value
+        value = old_value or new_value or "all defaults"
         if change == "change":
             value = f"{old_value or 'not set'} -> {new_value or 'not set'}"
         show(f"{change:<6}  {key}: {value}")
@@ -57,6 +60,11 @@ def apply_document(
     else:
         say("Dry run: nothing was stored." if dry_run else "Applied. The next run adopts it.")
 
+    for (cookie,) in new_cookies:
+        say(
+            f'Warning: the cookie "{cookie}" was not kept from the logs loaded so far. '
+            "To use it there, load each again with --replace ID."
+        )
     unseen = conn.execute("SELECT * FROM patternmart.unseen_events(%s::jsonb)", (document,))
     for event, near_miss in unseen:
         advice = f' Did you mean "{near_miss}"?' if near_miss else ""

@@ -1,0 +1,20 @@
+CREATE OR REPLACE FUNCTION patternmart.begin_log_load(
+    p_site text, OUT sites text[], OUT cookies text[], OUT secrets text[], OUT timezone text
+)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    -- The rules must not change under a load, and two loads must not add one value. Runs pass.
+    LOCK TABLE patternmart.definitions IN SHARE ROW EXCLUSIVE MODE;
+    PERFORM patternmart.known_site(p_site);
+
+    sites := ARRAY(SELECT name FROM patternmart.web_sites() ORDER BY name);
+    cookies := ARRAY(SELECT patternmart.named_cookies() ORDER BY 1);
+    secrets := ARRAY(
+        SELECT jsonb_array_elements_text(body -> 'secret_parameters')
+        FROM patternmart.definitions WHERE section = 'sites');
+    timezone := current_setting('TimeZone');
+END
+$$;
+
+COMMENT ON FUNCTION patternmart.begin_log_load IS
+    'Waits for other loads of logs, and tells the runner what it must keep and what it must mask.';

@@ -1,0 +1,61 @@
+-- The clicks within the period come from its hits, and those on either side from the stored visits
+-- within p_timeout of it. So a period costs the same whatever lies around it, and periods can be
+-- redone in any order.
+CREATE OR REPLACE FUNCTION patternmart.expected_visits(
+    p_from timestamptz, p_before timestamptz, p_timeout interval, p_reach interval,
+    p_share integer, p_shares integer
+) RETURNS SETOF patternmart.visits
+LANGUAGE sql STABLE AS $$
+    WITH step AS (
+        SELECT site COLLATE "C", visitor_id COLLATE "C", click, (click).occurred_at
+        FROM patternmart.logged_clicks(p_from, p_before, p_reach, p_share, p_shares)
+        UNION ALL
+        SELECT visit.site, visit.visitor_id, click, click.occurred_at
+        FROM patternmart.visits_around(p_from - p_timeout, p_before + p_timeout) AS visit,
+            unnest(visit.clicks) AS click
+        WHERE patternmart.share_of(visit.visitor_id, p_shares) = p_share
+            AND (click.occurred_at < p_from OR click.occurred_at >= p_before)
+    ),
+    judged AS (
+        SELECT step.*, site.views_a_minute,
+            step.occurred_at - lag(step.occurred_at) OVER in_order > site.timeout
+            OR site.referrals_split AND patternmart.external_host(step.click, site.hosts) IS NOT NULL
+                AS starts_visit
+        FROM step
+        JOIN patternmart.web_sites() AS site ON site.name = step.site
+        WINDOW in_order AS (PARTITION BY step.visitor_id, step.site ORDER BY step.occurred_at)
+    ),
+    -- Clicks of one instant share a number, so no two visits of a visitor start together.
+    numbered AS (
+        SELECT judged.*, count(*) FILTER (WHERE starts_visit)
+            OVER (PARTITION BY visitor_id, site ORDER BY occurred_at) AS number
+        FROM judged
+    ),
+    visit AS (
+        SELECT site, visitor_id, min(views_a_minute) AS views_a_minute,
+            min(occurred_at) AS started_at, max(occurred_at) AS ended_at,
+            count(*) FILTER (WHERE (click).kind = 'page') AS page_views,
+            bool_or((click).kind = 'robots.txt') AS reads_robots_txt,
+            bool_or((click).customer_id IS NOT NULL) AS has_customer,
+            array_agg(click ORDER BY occurred_at, click) AS clicks
+        FROM numbered
+        GROUP BY visitor_id, site, number
+    )
+    SELECT md5(
+            timestamptz_send(started_at) || convert_to(site || E'\n' || visitor_id, 'UTF8'))::uuid,
+        started_at, ended_at, page_views::integer, site, visitor_id,
+        CASE WHEN has_customer THEN (
+            SELECT customer_id FROM unnest(clicks) WITH ORDINALITY
+            WHERE customer_id IS NOT NULL ORDER BY ordinality LIMIT 1
+        ) END,
+        CASE
+            WHEN reads_robots_txt THEN 'robots.txt'
+            WHEN page_views > views_a_minute AND patternmart.clicks_too_fast(clicks, views_a_minute)
+                THEN 'click rate'
+        END,
+        clicks
+    FROM visit
+$$;
+
+COMMENT ON FUNCTION patternmart.expected_visits IS
+    'What the visits within p_timeout, the longest of any site, of a period should be.';

@@ -1,0 +1,31 @@
+CREATE OR REPLACE FUNCTION patternmart.take_unresolved_addresses() RETURNS SETOF text
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    v_expiry CONSTANT timestamptz :=
+        now() - make_interval(secs => patternmart.setting('address_cache')::float8);
+BEGIN
+    RETURN QUERY
+    WITH taken AS (
+        DELETE FROM patternmart.log_changes
+        WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM patternmart.log_changes WHERE stage = 'addresses'
+            FOR UPDATE SKIP LOCKED))
+        RETURNING period
+    )
+    SELECT DISTINCT host(client.address)
+    FROM unnest((SELECT range_agg(taken.period) FROM taken)) AS period
+    CROSS JOIN LATERAL (
+        SELECT DISTINCT hit.client_id FROM patternmart.log_hits AS hit
+        WHERE hit.occurred_at >= coalesce(lower(period), '-infinity')
+            AND hit.occurred_at < coalesce(upper(period), 'infinity')
+    ) AS seen
+    JOIN patternmart.log_clients AS client USING (client_id)
+    WHERE client.address IS NOT NULL AND NOT client.is_excluded AND NOT client.is_robot
+        AND NOT EXISTS (
+            SELECT FROM patternmart.address_lookups AS known
+            WHERE known.address = client.address AND known.looked_up_at > v_expiry);
+END
+$$;
+
+COMMENT ON FUNCTION patternmart.take_unresolved_addresses IS
+    'People''s addresses in newly loaded periods that the cache lacks, or has held for too long.';

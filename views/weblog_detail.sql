@@ -1,0 +1,27 @@
+CREATE OR REPLACE VIEW patternmart.weblog_detail AS
+SELECT visit.site,
+    visit.session_id,
+    visit.visitor_id,
+    view.occurred_at,
+    view.path,
+    view.click_number,
+    view.click_number = 1 AS is_entry,
+    view.click_number = visit.page_views AS is_exit,
+    trim_scale(extract(epoch FROM view.time_spent)) AS seconds_on_page,
+    visit.customer_id,
+    patternmart.subsite(visit.site, view.path) AS subsite
+FROM patternmart.visits AS visit, patternmart.page_views(visit.clicks) AS view
+WHERE visit.robot_sign IS NULL;
+
+COMMENT ON VIEW patternmart.weblog_detail IS 'People''s page views, as of the last run.';
+COMMENT ON COLUMN patternmart.weblog_detail.site IS 'The site.';
+COMMENT ON COLUMN patternmart.weblog_detail.session_id IS 'Its row in sessions.';
+COMMENT ON COLUMN patternmart.weblog_detail.visitor_id IS 'As in sessions.';
+COMMENT ON COLUMN patternmart.weblog_detail.occurred_at IS 'The logged time.';
+COMMENT ON COLUMN patternmart.weblog_detail.path IS 'A default document counts as its folder.';
+COMMENT ON COLUMN patternmart.weblog_detail.click_number IS 'From 1, by time and then by path.';
+COMMENT ON COLUMN patternmart.weblog_detail.is_entry IS 'The session''s first page view.';
+COMMENT ON COLUMN patternmart.weblog_detail.is_exit IS 'The session''s last page view.';
+COMMENT ON COLUMN patternmart.weblog_detail.seconds_on_page IS 'Until the next; null for the last.';
+COMMENT ON COLUMN patternmart.weblog_detail.customer_id IS 'As in sessions.';
+COMMENT ON COLUMN patternmart.weblog_detail.subsite IS 'The subsite that holds the page, if any.';
