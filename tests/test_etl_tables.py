@@ -10,7 +10,8 @@ FOREIGN = """
     VALUES (2, 'theirs', 'other', 3, 10);
     INSERT INTO patternmart.uaci_etlpatternstate (audience_id, patternid, progress, score, met_at)
     VALUES ('a', 2, 4, 4, NULL), ('b', 2, 10, 12, now());
-    INSERT INTO patternmart.uaci_etlpatternstateitem (audience_id, patternid, eventname, occurrences)
+    INSERT INTO patternmart.uaci_etlpatternstateitem
+        (audience_id, patternid, eventname, occurrences)
     VALUES ('a', 2, 'call', 2), ('b', 2, 'call', 6);
     INSERT INTO patternmart.uaci_etlpatternstaterun (runid, status) VALUES (2, 3);
 """
