@@ -29,16 +29,19 @@ class HeaderLine:
 def closest_header(top: Lines, headers: Headers) -> HeaderLine:
     """The first line that names all the required fields, or else the one that comes closest."""
     best = HeaderLine(top.numbers[0], ",", [top.texts[0]])
+    fewest_missing = len(headers.required)
     for number, text in zip(top.numbers, top.texts, strict=True):
         for separator in _SEPARATORS:
             try:
-                names = [name.strip() for name in split_record(text, separator)]
+                names = [name.strip() for name in split_record(text, separator)[: MAX_COLUMNS + 1]]
             except csv.Error:
                 continue
-            lacking = len(headers.missing(names)) - len(headers.missing(best.names))
-            if lacking < 0 or (lacking == 0 and len(best.names) == 1 < len(names)):
-                best = HeaderLine(number, separator, names)
-        if not headers.missing(best.names):
+            missing = len(headers.missing(names))
+            if missing < fewest_missing or (
+                missing == fewest_missing and len(best.names) == 1 < len(names)
+            ):
+                best, fewest_missing = HeaderLine(number, separator, names), missing
+        if not fewest_missing:
             break
     return best
 
@@ -117,13 +120,13 @@ def _check(header: HeaderLine, headers: Headers) -> None:
             f"Line {header.number} has bytes that are not valid text.",
             f"Load CSV, TSV, JSON Lines, Parquet or xlsx; for text, {ENCODING_ADVICE}.",
         )
+    if len(header.names) > MAX_COLUMNS:
+        raise BadInput(f"The header has more than {MAX_COLUMNS:,} columns.")
     if missing := headers.missing(header.names):
         shown = ", ".join(quoted(storable(name)) for name in header.names[:20])
         raise BadInput(
             f"No column was found for {' or '.join(missing)}. Line {header.number} has: {shown}.",
             f"The table needs a header line. Name a column with --column {missing[0]}=HEADER.",
         )
-    if len(header.names) > MAX_COLUMNS:
-        raise BadInput(f"The header has more than {MAX_COLUMNS:,} columns.")
     if max(map(len, header.names)) > MAX_HEADER_LENGTH:
         raise BadInput(f"A column's name is longer than {MAX_HEADER_LENGTH:,} characters.")

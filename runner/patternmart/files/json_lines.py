@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from patternmart.errors import BadInput
 from patternmart.files.headers import Field, Headers
 from patternmart.files.json_values import parse_object, parse_plain_objects, to_json, to_json_lines
 from patternmart.files.lines import Lines
@@ -17,6 +18,7 @@ class JsonTable:
     def __init__(self, read: Callable[[], Iterator[Lines]], headers: Headers) -> None:
         self._read = read
         self._headers = headers
+        self._check_choices()
         self.notes: list[str] = []
 
     def batches(self) -> Iterator[Lines]:
@@ -26,20 +28,29 @@ class JsonTable:
         rows = Rows(lines)
         rows.reject_unstorable_text()
         objects = parse_plain_objects(lines.texts) or _parse_each(rows)
-        keys = self._keys(objects)
+        present = set[str]().union(*objects)
+        keys = self._keys(objects, present)
         for field in self._headers.fields:
-            if field.name in self._headers.required:
-                _reject_absent(rows, field.name, objects, keys.get(field.name, field.name))
-            if field.name in keys:
-                key = keys[field.name]
-                rows.cells[field.name] = _texts(rows, field, [it.pop(key, "") for it in objects])
+            if field.is_required or field.name in keys:
+                key = keys.get(field.name)
+                values = [it.pop(key, None) for it in objects] if key else [None] * len(lines)
+                rows.cells[field.name] = _texts(rows, field, values)
         if with_properties and any(objects):
-            rows.cells["properties"] = _properties(objects)
+            if "properties" in present:
+                _lift_properties(objects)
+            rows.cells["properties"] = ["" if it == "{}" else it for it in to_json_lines(objects)]
         return rows
 
-    def _keys(self, objects: Objects) -> dict[str, str]:
+    def _check_choices(self) -> None:
+        """A mistyped --column for an optional field would otherwise pass unnoticed."""
+        for field in self._headers.fields:
+            is_chosen = field.name in self._headers.required and not field.is_required
+            if is_chosen and not any(field.name in self.rows(it).cells for it in self.batches()):
+                raise BadInput(f"No line has the key that --column names for {field.name}.")
+
+    def _keys(self, objects: Objects, present: set[str]) -> dict[str, str]:
         """The key of each field, after renaming in the objects if they do not agree on one."""
-        candidates = self._headers.candidates(set().union(*objects))
+        candidates = self._headers.candidates(present)
         keys = {name: min(ranked)[1] for name, ranked in candidates.items()}
         contested = [name for name, ranked in candidates.items() if len(ranked) > 1]
         if all(
@@ -68,31 +79,31 @@ def _parse_each(rows: Rows) -> Objects:
     return objects
 
 
-def _reject_absent(rows: Rows, name: str, objects: Objects, key: str) -> None:
-    for index in [index for index, it in enumerate(objects) if key not in it]:
-        rows.reject(index, f"has no {name}: if another key holds it, use --column {name}=KEY")
-
-
 def _texts(rows: Rows, field: Field, values: list[Any]) -> list[str]:
     types = set(map(type, values))
     if types == {str}:
         return values
     if types <= {str, int, Decimal}:
         return list(map(str, values))
+    name = field.name
     texts = []
     for index, value in enumerate(values):
-        if isinstance(value, dict | list | bool):
+        if value is None:
+            texts.append("")
+            if field.is_required:
+                rows.reject(
+                    index, f"has no {name}: if another key holds it, use --column {name}=KEY"
+                )
+        elif isinstance(value, dict | list | bool):
             texts.append(to_json(value))
             if not field.is_json:
-                rows.reject(index, f"{field.name} is neither text nor a number")
+                rows.reject(index, f"{name} is neither text nor a number")
         else:
-            texts.append("" if value is None else str(value))
+            texts.append(str(value))
     return texts
 
 
-def _properties(objects: Objects) -> list[str]:
-    """What is left of each object, with the members of its `properties` moved to the top."""
+def _lift_properties(objects: Objects) -> None:
     for it in objects:
-        if "properties" in it and isinstance(it["properties"], dict | None):
+        if isinstance(it.get("properties", ""), dict | None):
             it.update(it.pop("properties") or ())
-    return ["" if text == "{}" else text for text in to_json_lines(objects)]

@@ -14,11 +14,12 @@ MAX_DEPTH = 100
 NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,999})(?:\.[0-9]{1,1000})?(?:[eE][+-]?[0-9]{1,3})?")
 
 _NUL_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
+_LONE_SURROGATE = re.compile(r"\\ud[89ab]..(?!\\ud[c-f])", re.IGNORECASE)
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} deep"
 
 
 def _exact_number(text: str) -> Decimal:
-    if not NUMBER.fullmatch(text):
+    if (len(text) > 1000 or "e" in text or "E" in text) and not NUMBER.fullmatch(text):
         raise ValueError(f"the number {quoted(text)} is out of range")
     return Decimal(text)
 
@@ -33,8 +34,7 @@ def parse_object(text: str) -> dict[str, Any]:
     except RecursionError:
         raise BadValueError(_TOO_DEEP) from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        cause = "NaN and Infinity are not JSON" if re.search("NaN|Infinity", text) else error
-        raise BadValueError(f"is not a JSON object: {cause}") from None
+        raise BadValueError(f"is not a JSON object: {_cause(text) or error}") from None
     if "\\u0000" in text and _NUL_ESCAPE.search(text):
         raise BadValueError("has a NUL character")
     if _may_be_too_deep(text) and _depth(value) > MAX_DEPTH:
@@ -60,6 +60,15 @@ def to_json(value: object) -> str:
 
 def to_json_lines(values: list[Any]) -> list[str]:
     return _encoder.encode_lines(values).decode().split("\n")[:-1]
+
+
+def _cause(text: str) -> str | None:
+    """A name for what other programs write as JSON, and the parser's message would not show."""
+    if re.search(r"[:,\[] ?-?(?:NaN|Infinity)\b", text):
+        return "NaN and Infinity are not JSON"
+    if _LONE_SURROGATE.search(text):
+        return "it has half of a surrogate pair"
+    return None
 
 
 def _may_be_too_deep(text: str) -> bool:

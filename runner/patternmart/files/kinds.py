@@ -31,7 +31,9 @@ _AUDIENCE = (
 )
 _TIME_SYNONYMS = ("timestamp datetime ts", "date time", "created_at")
 _MAX_EVENT_NAMES = 1000
-_Counts = dict[str, dict[str, Annotated[int, msgspec.Meta(ge=0, le=10**9)] | None] | None]
+_COUNTS = msgspec.json.Decoder(
+    dict[str, dict[str, Annotated[int, msgspec.Meta(ge=0, le=10**9)] | None] | None], strict=False
+)
 
 
 class TableReader:
@@ -132,8 +134,9 @@ READERS: dict[str, OpenReader] = {Events.kind: Events, States.kind: States}
 
 
 def _counts(cell: str) -> str:
+    parse_object(cell)
     try:
-        patterns = msgspec.convert(parse_object(cell), _Counts, strict=False)
+        patterns = _COUNTS.decode(cell)
     except msgspec.ValidationError:
         raise BadValueError(
             'must be like {"pattern": {"event": 2}}, with whole counts from 0 to a billion'

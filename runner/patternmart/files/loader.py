@@ -60,6 +60,10 @@ class Outcome:
         return self.read - self.loaded - self.rejected
 
 
+def file_name(path: str) -> str:
+    return "stdin" if path == "-" else storable(path)
+
+
 def load_file(
     conn: ledger.Connection,
     open_reader: OpenReader,
@@ -67,7 +71,7 @@ def load_file(
     reading: ReadOptions,
     options: LoadOptions,
 ) -> Outcome:
-    name = storable(path)
+    name = file_name(path)
     with (
         open_source(path) as source,
         progress(f"Loading {name}", total=source.size) as bar,
@@ -140,13 +144,15 @@ class _Load:
                     rows = reader.rows(lines)
                     copy.write(copy_text(list(map(rows.sound, reader.columns)), outcome.import_id))
                     if rows.faults:
-                        lines = self._set_faults_aside(rows, outcome)
+                        self._set_faults_aside(rows, outcome)
+                    if outcome.waiting:
+                        lines = lines[: len(lines) - 1]
                     file.advance(lines)
                     outcome.read += len(lines)
             outcome.loaded += cursor.rowcount
 
-    def _set_faults_aside(self, rows: Rows, outcome: Outcome) -> Lines:
-        """Reject the faulty lines, but let an unfinished last one wait. Gives the lines read."""
+    def _set_faults_aside(self, rows: Rows, outcome: Outcome) -> None:
+        """Reject the faulty lines, but let an unfinished last one wait."""
         lines = rows.lines
         faulty = sorted(rows.faults)
         reports = [f"Line {lines.numbers[index]}: {rows.faults[index]}." for index in faulty]
@@ -154,7 +160,7 @@ class _Load:
             raise BadInput(reports[0], "Nothing was loaded. Without --strict, the rest would be.")
         if lines.is_open and faulty[-1] == len(lines) - 1:
             outcome.waiting = reports.pop()
-            lines = lines[: faulty.pop()]
+            faulty.pop()
         outcome.rejected += len(faulty)
         outcome.first_rejects += reports[: SHOWN_REJECTS - len(outcome.first_rejects)]
         columns = [
@@ -163,7 +169,6 @@ class _Load:
             [storable(lines.texts[index]) for index in faulty],
         ]
         self.rejects.write(copy_text(columns, outcome.import_id))
-        return lines
 
     def _keep_rejects(self) -> None:
         self.rejects.seek(0)

@@ -19,6 +19,13 @@ _NEEDS_A_MARK = re.compile(
     rf"-?[0-9][0-9. ]*+[,{_GROUPING}][0-9.,eE+{_GROUPING}-]+|-?[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+"
 )
 _LIST = re.compile("[0-9]+(?:,[0-9]+){2,}")
+_DIGITS_TO_ONE = str.maketrans("23456789", "11111111")
+
+
+def are_plain_numbers(cells: list[str]) -> bool:
+    """Whether each cell is empty, or a JSON number that no decimal mark reads otherwise."""
+    shapes = set("\0".join(cells).translate(_DIGITS_TO_ONE).split("\0")) - {""}
+    return all(NUMBER.fullmatch(it) and not _NEEDS_A_MARK.fullmatch(it) for it in shapes)
 
 
 class NumberColumn:

@@ -1,13 +1,18 @@
 """A table's extra columns, as the members of one JSON object a row."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from patternmart.files.json_values import parse_object, to_json
-from patternmart.files.numbers import NumberColumn
+from patternmart.files.json_values import parse_object, to_json, to_json_lines
+from patternmart.files.numbers import NumberColumn, are_plain_numbers
 from patternmart.files.rows import BadValueError, Rows, quoted
 
 _NUMBER_STARTS = frozenset("-0123456789")
+_A_NUMBER_STARTS = re.compile("\0[-0-9]")
+_ALMOST_A_NUMBER = re.compile(
+    "\0(-?[$€£¥]\\s?-?\\d[\\d.,]*|-?\\d[\\d.,]*+\\s?[$€£¥%]|[\uff10-\uff19][\uff0c-\uff19]*)\0"
+)
 
 
 class PropertyColumn:
@@ -18,17 +23,22 @@ class PropertyColumn:
         self._key = f",{to_json(name)}:"
         self._numbers = NumberColumn(decimal_mark, sample)
         self._notes = notes
+        self._is_noted = False
 
     def members(self, rows: Rows, cells: list[str]) -> list[str]:
         """`,"name":value` for each cell that is not empty."""
-        had_decimal_comma = self._numbers.has_decimal_comma
+        key = self._key
+        if are_plain_numbers(cells):
+            return [cell and key + cell for cell in cells]
+        joined = "\0".join(["", *cells, ""])
+        if almost := _ALMOST_A_NUMBER.search(joined):
+            self._note(f"has cells like {quoted(almost[1])}, which load as text, not as numbers.")
+        if not (rows.faults or _A_NUMBER_STARTS.search(joined) or self._name == "properties"):
+            return ["" if text == '""' else key + text for text in to_json_lines(cells)]
         self._numbers.consider(cells)
         members = rows.convert(self._name, cells, self._member)
-        if self._numbers.has_decimal_comma and not had_decimal_comma:
-            self._notes.append(
-                f"Column {quoted(self._name)} was read as numbers with a decimal comma; "
-                "--decimal-mark overrides that."
-            )
+        if self._numbers.has_decimal_comma:
+            self._note("was read as numbers with a decimal comma; --decimal-mark overrides that.")
         return members
 
     def _member(self, cell: str) -> str:
@@ -41,6 +51,11 @@ class PropertyColumn:
                 members = to_json(parse_object(cell))[1:-1]
                 return members and f",{members}"
         return self._key + to_json(cell)
+
+    def _note(self, remark: str) -> None:
+        if not self._is_noted:
+            self._notes.append(f"Column {quoted(self._name)} {remark}")
+            self._is_noted = True
 
 
 def join_properties(columns: list[list[str]]) -> list[str]:

@@ -6,7 +6,7 @@ import psycopg
 
 from patternmart.errors import BadInput, explain
 from patternmart.files.ledger import Connection
-from patternmart.files.loader import OpenReader, Outcome, load_file
+from patternmart.files.loader import OpenReader, Outcome, file_name, load_file
 from patternmart.files.options import LoadOptions, ReadOptions
 from patternmart.output import printable, say, show
 
@@ -21,7 +21,7 @@ def load_and_report(
     """A refused file does not keep the others from loading."""
     refused = 0
     for path in paths:
-        name = "stdin" if path == "-" else printable(path)
+        name = printable(file_name(path))
         try:
             outcome = load_file(conn, open_reader, path, reading, options)
         except (BadInput, psycopg.Error) as error:

@@ -6,6 +6,8 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
+from itertools import repeat
+from operator import add
 
 from patternmart.errors import BadInput
 from patternmart.files.rows import BadValueError, Rows, quoted
@@ -13,17 +15,18 @@ from patternmart.files.rows import BadValueError, Rows, quoted
 # The shapes of ISO 8601 that Python and PostgreSQL read alike, with every digit as 0.
 _ISO_SHAPE = re.compile(rb"0000-00-00(?:[T ]00:00(?::00(?:\.0{1,9})?)?(Z|[+-]00(?::?00)?)?)?")
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
+_EPOCH_SHAPES = {b"0" * 10, b"0" * 13}
 _ODD_OFFSET = re.compile(r":..(?:\.[0-9]+)?[+-](?:1[6-9]|[2-9]|..:?[6-9])")
+_MAX_OFFSET = timedelta(hours=16)
+_MAX_LENGTH = 100
 
-_DAY_AND_CLOCK = re.compile(
-    r"""(?P<day>.{6,40}?)
-    (?: (?:T|,?\ +|\ at\ |:|_)
-        (?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:[.,][0-9]{1,9})?))?
-        \s*(?:(?P<half>[AP])\.?M\.?)?
-        \s*(?P<utc>Z|UTC|GMT)?(?P<offset>[+-][0-9]{2}(?::?[0-5][0-9])?)?(?:\ \(.+\))?
-    )?""",
+_CLOCK = re.compile(
+    r"""([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,]([0-9]{1,9}))?)?
+    \s?(?:([AP])\.?M\.?)?
+    \s?(Z|UTC|GMT)?([+-](?:0[0-9]|1[0-5])(?::?[0-5][0-9])?)?(?:\ \(.+\))?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_BEFORE_CLOCK = re.compile(r"(?<=[0-9])(?:[T_:]|,? (?:at )? ?)(?=[0-9]{1,2}:[0-9]{2})")
 _NUMERIC_DAY = re.compile(r"[0-9]{1,2}(?:([/.])\ ?[0-9]{1,2}\1\ ?|-[0-9]{1,2}-(?=....))[0-9]{2,4}")
 _WEEKDAY_AND_ORDINAL = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)")
 _ORDERS = {"day-first": ("%d %m %Y", "%d %m %y"), "month-first": ("%m %d %Y", "%m %d %y")}
@@ -39,6 +42,9 @@ _COMPACT = re.compile(r"((?:19|20)[0-9]{6})(?:T?([0-9]{6}(?:Z|[+-][0-9]{4})?))?"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NANOSECONDS_BY_DIGITS = {9: 10**9, 10: 10**9, 13: 10**6, 16: 1000, 19: 1}
 _NANOSECONDS_BY_FORMAT = {"epoch": 10**9, "epoch-ms": 10**6}
+_SECONDS_A_DAY = 86_400
+_HOURS_AND_MINUTES = [f"{hour:02}:{minute:02}" for hour in range(24) for minute in range(60)]
+_SECONDS = [f":{second:02}" for second in range(60)]
 _EXCEL_EPOCH = datetime.fromisoformat("1899-12-30")
 NAMED_FORMATS = (*_ORDERS, *_NANOSECONDS_BY_FORMAT, "excel")
 
@@ -55,23 +61,38 @@ class TimeColumn:
 
     def read(self, rows: Rows, name: str) -> list[str]:
         cells = rows.column(name)
-        if (self._format is None or self._format in _ORDERS) and _are_plain_iso(cells):
-            return cells
+        if self._format in (None, *_ORDERS) and max(map(len, cells)) <= _MAX_LENGTH:
+            shapes = _shapes(cells)
+            if _are_plain_iso(cells, shapes):
+                return cells
+            if shapes <= _EPOCH_SHAPES and not rows.faults:
+                return [f"{_utc_second(int(it[:10]))}.{it[10:]}0Z" for it in cells]
+            # Whatever goes wrong here is met again, and explained, cell by cell.
+            with suppress(ValueError, BadInput):
+                times = self._all_at_once(cells)
+                if _are_plain_iso(times, _shapes(times)):
+                    return times
         return rows.convert(name, cells, self._parse)
+
+    def _all_at_once(self, cells: list[str]) -> list[str]:
+        """The commonest other spellings: a day that has no spaces, then a clock."""
+        days, _, clocks = zip(*map(str.partition, cells, repeat(" ")), strict=True)
+        iso_days = {day: self._day(day) for day in dict.fromkeys(days)}
+        return list(map(add, map(iso_days.__getitem__, days), map(_clock, clocks)))
 
     def _parse(self, cell: str) -> str:
         if not (cell := cell.strip()):
             raise BadValueError("is empty")
         try:
-            moment = self._moment(cell)
+            time = self._respelled(cell)
+            moment = datetime.fromisoformat(time)
         except (ValueError, OverflowError):
             raise BadValueError(f"{quoted(cell)} {self._complaint(cell)}") from None
-        offset = moment.utcoffset()
         if not 1 < moment.year < 9999:
             raise BadValueError(f"{quoted(cell)} is outside the years 2 to 9998")
-        if offset and abs(offset) >= timedelta(hours=16):
+        if (offset := moment.utcoffset()) and (abs(offset) >= _MAX_OFFSET or offset.microseconds):
             raise BadValueError(f"{quoted(cell)} has an offset that no time zone has")
-        return moment.isoformat()
+        return time
 
     def _complaint(self, cell: str) -> str:
         if self._format:
@@ -80,21 +101,22 @@ class TimeColumn:
             return "is not a time: for a spreadsheet's day numbers, use --date-format excel"
         return "is not a time: for an unusual spelling, use --date-format"
 
-    def _moment(self, cell: str) -> datetime:
+    def _respelled(self, cell: str) -> str:
+        if len(cell) > _MAX_LENGTH:
+            raise ValueError(cell)
         if self._format == "excel":
-            days = float(cell.replace(",", "."))
-            return _EXCEL_EPOCH + timedelta(milliseconds=round(days * 86_400_000))
+            milliseconds = round(float(cell.replace(",", ".")) * _SECONDS_A_DAY * 1000)
+            return (_EXCEL_EPOCH + timedelta(milliseconds=milliseconds)).isoformat()
         if self._format in _NANOSECONDS_BY_FORMAT:
             return _since_epoch(cell, _NANOSECONDS_BY_FORMAT[self._format])
         if self._format and self._format not in _ORDERS:
-            return datetime.strptime(cell, self._format)
+            return datetime.strptime(cell, self._format).isoformat()
         if compact := _COMPACT.fullmatch(cell):
-            return datetime.fromisoformat("T".join(filter(None, compact.groups())))
+            return datetime.fromisoformat("T".join(filter(None, compact.groups()))).isoformat()
         if _COUNT.fullmatch(cell):
             return _since_epoch(cell, _NANOSECONDS_BY_DIGITS.get(len(cell.partition(".")[0])))
-        if not (parts := _DAY_AND_CLOCK.fullmatch(cell)):
-            raise ValueError(cell)
-        return datetime.fromisoformat(self._day(parts["day"]) + _clock(parts))
+        day, clock = _day_and_clock(cell)
+        return self._day(day) + _clock(clock)
 
     def _day(self, text: str) -> str:
         readings = _readings(text)
@@ -117,21 +139,22 @@ class TimeColumn:
 
     def _order_of_file(self) -> str | None:
         for cell in self._all_cells():
-            parts = _DAY_AND_CLOCK.fullmatch(cell)
-            if parts and (order := _only(_readings(parts["day"]))) in _ORDERS:
+            if (order := _only(_readings(_day_and_clock(cell)[0]))) in _ORDERS:
                 return order
         return None
 
 
-def _are_plain_iso(cells: list[str]) -> bool:
+def _shapes(cells: list[str]) -> set[bytes]:
+    return set("\0".join(cells).encode(errors="replace").translate(_DIGITS_TO_ZERO).split(b"\0"))
+
+
+def _are_plain_iso(cells: list[str], shapes: set[bytes]) -> bool:
     """Whether the server can take all the cells as they are."""
-    joined = "|".join(cells)
-    shapes = set(joined.encode(errors="replace").translate(_DIGITS_TO_ZERO).split(b"|"))
     matches = list(map(_ISO_SHAPE.fullmatch, shapes))
     if not all(matches) or min(cells) < "0002" or max(cells) >= "9999":
         return False
     has_offsets = any(match and match[1] not in (None, b"Z") for match in matches)
-    if has_offsets and _ODD_OFFSET.search(joined):
+    if has_offsets and _ODD_OFFSET.search("|".join(cells)):
         return False
     try:
         return all(map(datetime.fromisoformat, cells))
@@ -139,7 +162,12 @@ def _are_plain_iso(cells: list[str]) -> bool:
         return False
 
 
-@lru_cache(maxsize=65536)
+def _day_and_clock(cell: str) -> tuple[str, str]:
+    day, *clock = _BEFORE_CLOCK.split(cell[:_MAX_LENGTH], maxsplit=1)
+    return day, "".join(clock)
+
+
+@lru_cache(maxsize=20_000)
 def _readings(text: str) -> dict[str, str]:
     """The ISO dates that a day's text can mean, by order; under "any" if order plays no part."""
     words = " ".join(re.findall(r"[^\s,./-]+", _WEEKDAY_AND_ORDINAL.sub("", text.lower())))
@@ -165,22 +193,37 @@ def _only(readings: dict[str, str]) -> str | None:
     return next(iter(readings)) if len(readings) == 1 else None
 
 
-def _clock(parts: re.Match[str]) -> str:
-    _, hour, minute, second, half, utc, offset = parts.groups("")
-    if not hour:
+@lru_cache(maxsize=_SECONDS_A_DAY)
+def _clock(text: str) -> str:
+    """What follows the date in ISO 8601."""
+    if not text:
         return ""
+    if not (parts := _CLOCK.fullmatch(text)):
+        raise ValueError(text)
+    hour, minute, second, fraction, half, utc, offset = parts.groups("")
     if half:
         if int(hour) > 12:
-            raise ValueError(hour)
+            raise ValueError(text)
         hour = str(int(hour) % 12 + (12 if half in "Pp" else 0))
-    return f"T{hour:0>2}:{minute}:{second or '00'}{offset or (utc and 'Z')}"
+    return f"T{hour:0>2}:{minute}:{second or '00'}.{fraction or 0}{offset or (utc and 'Z')}"
 
 
-def _since_epoch(cell: str, nanoseconds: int | None) -> datetime:
+def _utc_second(seconds: int) -> str:
+    """Several times faster than datetime's isoformat."""
+    day, second = divmod(seconds, _SECONDS_A_DAY)
+    return f"{_utc_day(day)}T{_HOURS_AND_MINUTES[second // 60]}{_SECONDS[second % 60]}"
+
+
+@lru_cache(maxsize=20_000)
+def _utc_day(day: int) -> str:
+    return (_EPOCH + timedelta(day)).date().isoformat()
+
+
+def _since_epoch(cell: str, nanoseconds: int | None) -> str:
     if nanoseconds is None or not _COUNT.fullmatch(cell):
         raise ValueError(cell)
     count = Decimal(cell) if "." in cell else int(cell)
-    return _EPOCH + timedelta(0, 0, int(count * nanoseconds) // 1000)
+    return (_EPOCH + timedelta(microseconds=int(count * nanoseconds) // 1000)).isoformat()
 
 
 def _check_format(date_format: str) -> None:

@@ -32,7 +32,11 @@ def read_sheets(source: Source, only: str | None) -> dict[str, CalamineSheet]:
         names = [it.name for it in workbook.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
         if only is not None and only not in names:
             raise BadInput(f'There is no sheet "{only}".', f"--sheet takes {', '.join(names)}.")
-        return {name: workbook.get_sheet_by_name(name) for name in names if only in (None, name)}
+        return {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in names
+            if only in (None, name)
+        }
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise BadInput(
             f"The file is a zip archive, but no readable workbook: {error}.",
