@@ -18,6 +18,15 @@ MAX_UNPACKED_BYTES = 1 << 30
 MAX_CELLS = 50_000_000
 _BATCH_ROWS = 1000
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)([0-9]+)"')
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 
 # A double holds every whole number up to here; Excel rounds what people type beyond it.
 _EXACT_BELOW = 1e15
@@ -37,7 +46,7 @@ def read_sheets(source: Source, only: str | None) -> dict[str, CalamineSheet]:
             for name in names
             if only in (None, name)
         }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except _DAMAGE as error:
         raise BadInput(
             f"The file is a zip archive, but no readable workbook: {error}.",
             "Unpack it, or save it again as xlsx or CSV.",
