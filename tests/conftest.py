@@ -108,8 +108,10 @@ def server(admin_url):
 
 @pytest.fixture(scope="session")
 def template(server):
-    """The name of a migrated database to clone."""
-    with server.database() as name:
+    """The name of a migrated database to clone. Like most real ones, it does not sort by bytes."""
+    has_icu = server.admin.execute("SELECT FROM pg_collation WHERE collprovider = 'i'").rowcount
+    locale = "LOCALE_PROVIDER icu ICU_LOCALE 'en-US'" if has_icu else ""
+    with server.database(f"TEMPLATE template0 ENCODING 'UTF8' {locale}") as name:
         migrate.upgrade(server.url(name))
         yield name
 

@@ -7,7 +7,9 @@ SET enable_nestloop = off SET plan_cache_mode = force_custom_plan AS $$
 BEGIN
     RETURN QUERY
     WITH queued AS MATERIALIZED (
-        SELECT * FROM patternmart.queued_changes(p_scope, p_clock)
+        SELECT audience_id COLLATE "C", patternid, audience_level COLLATE "C", occurred_at,
+               eventname COLLATE "C", weight, cap, target, is_addable
+        FROM patternmart.queued_changes(p_scope, p_clock)
     ),
     added AS MATERIALIZED (
         SELECT audience_id, patternid, audience_level, eventname, count(*) AS occurrences,

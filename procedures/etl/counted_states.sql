@@ -5,26 +5,27 @@ CREATE OR REPLACE FUNCTION patternmart.counted_states(
     is_met boolean, blob_time timestamptz, eventnames text[], occurrences integer[]
 )
 LANGUAGE sql STABLE AS $$
-    WITH tick AS (
-        SELECT event.audience_id, event.patternid, event.audience_level, event.eventname,
-               event.weight, event.cap, event.target, 1 AS occurrences,
-               NULL::timestamptz AS blob_time
-        FROM patternmart.listed_occurrences(
-            patternmart.narrowed_scopes(p_scopes, 'count'), p_clock
-        ) AS event
-        UNION ALL
-        SELECT blob.audience_id, blob.patternid, blob.audience_level, blob.eventname,
-               blob.weight, blob.cap, blob.target, blob.occurrences, blob.updated_at
-        FROM patternmart.blob_counts(patternmart.narrowed_scopes(p_scopes, 'blob'), p_clock) AS blob
-    ),
-    item AS (
-        SELECT tick.audience_id, tick.patternid, tick.audience_level, tick.eventname,
-               min(tick.weight) AS weight, min(tick.cap) AS cap, min(tick.target) AS target,
-               min(tick.blob_time) AS blob_time,
-               least(sum(tick.occurrences), 2147483647) AS occurrences
-        FROM tick
-        GROUP BY tick.audience_id, tick.patternid, tick.audience_level, tick.eventname
-        ORDER BY tick.audience_id, tick.patternid, tick.audience_level, tick.eventname
+    -- A function's results lose their collation, and the items must be in byte order.
+    WITH item AS (
+        (
+            SELECT event.audience_id COLLATE "C", event.patternid, event.audience_level COLLATE "C",
+                   event.eventname COLLATE "C", event.weight, event.cap, event.target,
+                   count(*) AS occurrences, NULL::timestamptz AS blob_time
+            FROM patternmart.listed_occurrences(
+                patternmart.narrowed_scopes(p_scopes, 'count'), p_clock
+            ) AS event
+            GROUP BY 1, 2, 3, 4, 5, 6, 7
+            -- Each side sorts itself, so that the whole is merged and not sorted again.
+            ORDER BY 1, 2, 3, 4
+        ) UNION ALL (
+            SELECT blob.audience_id COLLATE "C", blob.patternid, blob.audience_level COLLATE "C",
+                   blob.eventname COLLATE "C", blob.weight, blob.cap, blob.target,
+                   least(sum(blob.occurrences), 2147483647), blob.updated_at
+            FROM patternmart.blob_counts(patternmart.narrowed_scopes(p_scopes, 'blob'), p_clock) AS blob
+            GROUP BY 1, 2, 3, 4, 5, 6, 7, 9
+            ORDER BY 1, 2, 3, 4
+        )
+        ORDER BY 1, 2, 3, 4
     ),
     state AS (
         SELECT item.audience_id, item.patternid, item.audience_level,

@@ -9,17 +9,14 @@ BEGIN
 
     RETURN QUERY
     WITH timeline AS (
-        SELECT event.audience_id, event.patternid, event.audience_level,
-               array_agg(event.occurred_at) FILTER (WHERE event.number IS NOT NULL) AS times,
-               array_agg(event.number) FILTER (WHERE event.number IS NOT NULL) AS numbers,
+        SELECT event.audience_id COLLATE "C", event.patternid, event.audience_level COLLATE "C",
+               array_agg(event.occurred_at ORDER BY event.occurred_at)
+                   FILTER (WHERE event.number IS NOT NULL) AS times,
+               array_agg(event.number ORDER BY event.occurred_at)
+                   FILTER (WHERE event.number IS NOT NULL) AS numbers,
                max(event.occurred_at) FILTER (WHERE event.number IS NULL) AS reset_at
-        FROM (
-            SELECT event.audience_id, event.patternid, event.audience_level, event.occurred_at,
-                   event.number
-            FROM patternmart.listed_occurrences(p_scopes, p_clock) AS event
-            ORDER BY event.audience_id, event.patternid, event.audience_level, event.occurred_at
-        ) AS event
-        GROUP BY event.audience_id, event.patternid, event.audience_level
+        FROM patternmart.listed_occurrences(p_scopes, p_clock) AS event
+        GROUP BY 1, 2, 3
     ),
     replayed AS (
         SELECT rule.method, patternmart.replay_timeline(
