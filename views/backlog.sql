@@ -1,7 +1,9 @@
 CREATE OR REPLACE VIEW patternmart.backlog AS
 SELECT nullif(clock.as_of, '-infinity') AS clock,
        greatest(clock.newest_input, queue.newest) AS newest_input,
-       queue.pending AS pending_changes,
+       queue.pending + (
+           SELECT count(*) FROM patternmart.log_changes WHERE stage IN ('web', 'web, taken')
+       ) AS pending_changes,
        queue.waiting AS waiting_for_clock,
        (
            SELECT count(*)

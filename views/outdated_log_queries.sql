@@ -3,7 +3,7 @@ SELECT query.query_id, rule.*
 FROM patternmart.log_queries AS query
 JOIN patternmart.log_origins AS origin USING (origin_id)
 LEFT JOIN patternmart.web_sites() AS site ON site.name = origin.site,
-    patternmart.query_rules(site, origin.ignores_case, query.query) AS rule
+    patternmart.query_rules(site.*, origin.ignores_case, query.query) AS rule
 WHERE (query.visitor_key, query.customer_key, query.tagged_page, query.tagged_event,
         query.tags_excluded)
     IS DISTINCT FROM

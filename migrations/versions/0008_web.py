@@ -215,6 +215,18 @@ COMMENT ON TABLE patternmart.visits IS
     'Sessions, and the visits of robots that only their behaviour gives away. Each holds its '
     'clicks, so that it can be extended, joined or split without reading its older hits.';
 
+CREATE TYPE patternmart.session_row AS (
+    started_at  timestamptz,
+    site        text,
+    session_id  uuid,
+    visitor_id  text,
+    customer_id text,
+    page_views  integer,
+    entry_page  text,
+    exit_page   text
+);
+COMMENT ON TYPE patternmart.session_row IS 'A session, as the rows behind a report show it.';
+
 CREATE TABLE patternmart.log_totals (
     quarter_hour   timestamptz NOT NULL,
     robot_agent_id bigint,

@@ -17,6 +17,11 @@ BEGIN
             WHERE import_id = ANY (p_import_ids) RETURNING *
         )
         INSERT INTO patternmart.displaced_states SELECT p_by, * FROM removed;
+    WHEN 'logs' THEN
+        WITH removed AS (
+            DELETE FROM patternmart.log_hits WHERE import_id = ANY (p_import_ids) RETURNING *
+        )
+        INSERT INTO patternmart.displaced_hits SELECT p_by, * FROM removed;
     END CASE;
 END
 $$;

@@ -23,6 +23,16 @@ BEGIN
             RETURNING audience_id, audience_level, updated_at, patterns, import_id
         )
         INSERT INTO patternmart.uaci_eventpatternstate SELECT * FROM restored;
+    WHEN 'logs' THEN
+        DELETE FROM patternmart.log_hits WHERE import_id = p_import_id;
+        GET DIAGNOSTICS rows_removed = ROW_COUNT;
+
+        WITH restored AS (
+            DELETE FROM patternmart.displaced_hits WHERE displaced_by = p_import_id
+            RETURNING occurred_at, client_id, request_id, query_id, referrer_id, bytes, import_id,
+                status
+        )
+        INSERT INTO patternmart.log_hits SELECT * FROM restored;
     END CASE;
     GET DIAGNOSTICS rows_restored = ROW_COUNT;
 END

@@ -22,6 +22,7 @@ BEGIN
         ELSIF v_run.stage = 'start' THEN
             CALL patternmart.start_sources(v_run);
         ELSIF v_run.stage = 'sources' THEN
+            CALL patternmart.finish_web(v_run);
             CALL patternmart.start_etl(v_run);
         ELSE
             CALL patternmart.finish_etl(v_run);

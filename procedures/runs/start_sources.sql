@@ -2,6 +2,7 @@ CREATE OR REPLACE PROCEDURE patternmart.start_sources(p_run patternmart.uari_run
 LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE patternmart.uari_runs AS run SET stage = 'sources' WHERE run.runid = p_run.runid;
+    CALL patternmart.start_web(p_run);
 END
 $$;
 

@@ -23,6 +23,8 @@ BEGIN
         UNION ALL
         SELECT staging.relation, staging.patternid, 1, staging.content
         FROM patternmart.staging_differences AS staging
+        UNION ALL
+        SELECT web.relation, NULL, 1, web.example FROM patternmart.web_differences() AS web
     )
     SELECT found.relation, coalesce(rule.name, info.name, patternid::text) COLLATE "default",
            sum(found.differences)::bigint, min(found.example)

@@ -24,7 +24,7 @@ BEGIN
     FROM json_populate_recordset(NULL::patternmart.log_requests, p_requests) AS given
     JOIN patternmart.log_origins AS origin USING (origin_id)
     LEFT JOIN patternmart.web_sites() AS site ON site.name = origin.site,
-        patternmart.request_rules(site, origin.ignores_case, given.method, given.logged_path) AS rule
+        patternmart.request_rules(site.*, origin.ignores_case, given.method, given.logged_path) AS rule
     WHERE NOT EXISTS (
         SELECT FROM patternmart.log_requests WHERE request_id = given.request_id OFFSET 0);
 
@@ -33,7 +33,7 @@ BEGIN
     FROM json_populate_recordset(NULL::patternmart.log_queries, p_queries) AS given
     JOIN patternmart.log_origins AS origin USING (origin_id)
     LEFT JOIN patternmart.web_sites() AS site ON site.name = origin.site,
-        patternmart.query_rules(site, origin.ignores_case, given.query) AS rule
+        patternmart.query_rules(site.*, origin.ignores_case, given.query) AS rule
     WHERE NOT EXISTS (SELECT FROM patternmart.log_queries WHERE query_id = given.query_id OFFSET 0);
 
     INSERT INTO patternmart.log_clients
@@ -43,7 +43,7 @@ BEGIN
     JOIN patternmart.log_origins AS origin USING (origin_id)
     LEFT JOIN patternmart.log_agents AS agent USING (agent_id)
     LEFT JOIN patternmart.web_sites() AS site ON site.name = origin.site,
-        patternmart.client_rules(site, given, agent) AS rule
+        patternmart.client_rules(site.*, given, agent) AS rule
     WHERE NOT EXISTS (
         SELECT FROM patternmart.log_clients WHERE client_id = given.client_id OFFSET 0);
 END

@@ -22,6 +22,7 @@ JOIN patternmart.uari_jobs AS job USING (runid)
 WHERE runid = %s AND run.stage IN (job.kind, 'sources')
 GROUP BY run.stage
 """
+_HAS_NEW_ADDRESSES = "SELECT EXISTS (SELECT FROM patternmart.log_changes WHERE stage = 'addresses')"
 _STAGES = {
     "sources": "Deriving events",
     "etl": "Updating audiences",
@@ -49,7 +50,14 @@ def run_cycle(db: str | None, as_of: str | None = None, *, rebuild: bool = False
 
         # A backend lingers for a moment after its client has gone, and would skip the next run.
         conn.execute("SELECT pg_advisory_unlock_all()")
-        return str(one_row(conn, "SELECT patternmart.run_summary(%s)", [runid])[0])
+        summary = str(one_row(conn, "SELECT patternmart.run_summary(%s)", [runid])[0])
+        # Last, so that a slow name server holds up no pattern.
+        if one_row(conn, _HAS_NEW_ADDRESSES)[0]:
+            from patternmart.logs.addresses import resolve_addresses
+
+            bar.update(description="Resolving addresses")
+            resolve_addresses(conn)
+        return summary
 
 
 def _prepare(conn: psycopg.Connection) -> None:

@@ -14,6 +14,7 @@ from patternmart.errors import BadInput
 class Kind(StrEnum):
     events = "events"
     states = "states"
+    logs = "logs"
 
 
 class DecimalMark(StrEnum):
@@ -26,7 +27,7 @@ def _option(name: str, metavar: str, help: str, **settings: Any) -> Any:
 
 
 def load(
-    kind: Annotated[Kind, typer.Argument(metavar="KIND", help="events or states.")],
+    kind: Annotated[Kind, typer.Argument(metavar="KIND", help="events, states or logs.")],
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
     column: Annotated[
         list[str] | None, _option("--column", "FIELD=HEADER", "Where a field is. Repeatable.")
@@ -50,6 +51,10 @@ def load(
         DecimalMark | None, typer.Option("--decimal-mark", help="Of numbers in extra columns.")
     ] = None,
     sheet: Annotated[str | None, _option("--sheet", "NAME", "Which sheet of a workbook.")] = None,
+    site: Annotated[str | None, _option("--site", "NAME", "Whose logs these are.")] = None,
+    log_format: Annotated[
+        str | None, _option("--log-format", "FORMAT", "An Apache or nginx format string.")
+    ] = None,
     first_day: Annotated[
         datetime | None, _option("--from", "DAY", "The first day to load.", formats=["%Y-%m-%d"])
     ] = None,
@@ -76,7 +81,13 @@ def load(
 
     if replace is not None and (separate or len(files) > 1):
         raise BadInput("--replace takes one file, and does not go with --separate.")
-    reading = ReadOptions(_choices(column or []), encoding, date_format, decimal_mark, sheet)
+    if kind != Kind.logs and (site or log_format):
+        raise BadInput("--site and --log-format are only for logs.")
+    if kind == Kind.logs and (column or date_format or decimal_mark or sheet):
+        raise BadInput("Logs are not read as tables.", "Describe their lines with --log-format.")
+    reading = ReadOptions(
+        _choices(column or []), encoding, date_format, decimal_mark, sheet, site, log_format
+    )
     options = LoadOptions(
         timezone=timezone,
         first_day=first_day and first_day.date(),

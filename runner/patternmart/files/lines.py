@@ -55,7 +55,9 @@ class Lines:
         )
 
 
-def read_lines(source: Source, encoding: str | None) -> Iterator[Lines]:
+def read_lines(
+    source: Source, encoding: str | None, batch_length: int | None = None
+) -> Iterator[Lines]:
     """Every line of the source. Undecodable bytes stay in their line, as lone surrogates."""
     with source.unpacked() as stream:
         encoding = encoding or json.detect_encoding(stream.peek(4)[:4])
@@ -68,16 +70,16 @@ def read_lines(source: Source, encoding: str | None) -> Iterator[Lines]:
             ) from error
         try:
             # Nobody appends to an archive.
-            yield from _split(text, may_grow=not source.is_compressed)
+            yield from _split(text, batch_length or BATCH_LENGTH, may_grow=not source.is_compressed)
         except UnicodeError as error:
             raise BadInput(
                 f"The file is not {encoding} text throughout.", "Name its encoding with --encoding."
             ) from error
 
 
-def _split(text: io.TextIOBase, *, may_grow: bool) -> Iterator[Lines]:
+def _split(text: io.TextIOBase, batch_length: int, *, may_grow: bool) -> Iterator[Lines]:
     number = 1
-    while batch := text.read(BATCH_LENGTH):
+    while batch := text.read(batch_length):
         if number == 1:
             batch = batch.removeprefix("\ufeff")
         texts = (batch + text.readline(MAX_LINE_LENGTH + 1)).split("\n")

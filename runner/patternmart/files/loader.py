@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import IO, Protocol
+from typing import IO, Protocol, runtime_checkable
 
 import psycopg
 from psycopg import sql
@@ -37,6 +37,20 @@ class Reader(Protocol):
 
     def remarks(self, conn: ledger.Connection) -> list[str]:
         """What to tell the user afterwards."""
+
+
+@runtime_checkable
+class StoresItself(Protocol):
+    """A reader whose rows take more than one COPY of their text."""
+
+    def store(
+        self,
+        conn: ledger.Connection,
+        batches: Iterator[Rows],
+        import_id: int,
+        condition: sql.Composable | None,
+    ) -> int:
+        """Store the sound rows that meet the condition, and say how many they were."""
 
 
 OpenReader = Callable[[Source, ReadOptions], Reader]
@@ -138,18 +152,26 @@ class _Load:
             in_period = sql.SQL("{} <@ {}::tstzmultirange").format(
                 sql.Identifier(reader.time_column), span.period
             )
+        batches = self._read(file, span, outcome)
+        if isinstance(reader, StoresItself):
+            outcome.loaded += reader.store(self.conn, batches, outcome.import_id, in_period)
+            return
         with self.conn.cursor() as cursor:
             with copy_into(cursor, reader.table, (*reader.columns, "import_id"), in_period) as copy:
-                while not outcome.waiting and (lines := file.ahead(span.last_line)):
-                    rows = reader.rows(lines)
+                for rows in batches:
                     copy.write(copy_text(list(map(rows.sound, reader.columns)), outcome.import_id))
-                    if rows.faults:
-                        self._set_faults_aside(rows, outcome)
-                    if outcome.waiting:
-                        lines = lines[: len(lines) - 1]
-                    file.advance(lines)
-                    outcome.read += len(lines)
             outcome.loaded += cursor.rowcount
+
+    def _read(self, file: Fingerprint, span: ledger.Span, outcome: Outcome) -> Iterator[Rows]:
+        while not outcome.waiting and (lines := file.ahead(span.last_line)):
+            rows = self.reader.rows(lines)
+            yield rows
+            if rows.faults:
+                self._set_faults_aside(rows, outcome)
+            if outcome.waiting:
+                lines = lines[: len(lines) - 1]
+            file.advance(lines)
+            outcome.read += len(lines)
 
     def _set_faults_aside(self, rows: Rows, outcome: Outcome) -> None:
         """Reject the faulty lines, but let an unfinished last one wait."""

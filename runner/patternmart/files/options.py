@@ -14,6 +14,8 @@ class ReadOptions:
     date_format: str | None = None
     decimal_mark: str | None = None
     sheet: str | None = None
+    site: str | None = None
+    log_format: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,14 @@
+CREATE OR REPLACE FUNCTION patternmart.report_campaigns(
+    p_from date DEFAULT NULL, p_to date DEFAULT NULL, p_by text DEFAULT NULL,
+    p_site text DEFAULT NULL, p_top integer DEFAULT NULL
+) RETURNS TABLE (
+    period text, campaign text, source text, medium text,
+    sessions bigint, page_views bigint, bounce_percent numeric
+)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT period, key, detail, finer_detail, sessions, page_views, bounce_percent
+    FROM patternmart.session_lines('campaigns', p_from, p_to, p_by, p_site, p_top)
+$$;
+
+COMMENT ON FUNCTION patternmart.report_campaigns IS
+    'Sessions by the utm_ parameters of their first click.';

@@ -1,0 +1,1 @@
+"""Web server logs: their lines as typed fields. What the fields mean is decided in SQL."""

@@ -1,0 +1,42 @@
+"""What must not reach the database: secret parameters, and cookies that no site names."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+_MASK = "***"
+_SECRET_NAMES = (
+    r"[\w.%\[\]-]*(?:password|passwd|secret|token|api[_-]?key|signature|credential|sess(?:ion)?[_-]?id)"
+    r"[\w.%\[\]-]*|pass|pwd|pw|auth|authorization|key|sig|jwt|otp|sid|session"
+)
+_PAIR = re.compile(r'([^\s=;&?"+]*)=((?:\\?"[^\s;"]*"(?=;|"))?[^\s;&"]*)')
+_CREDENTIALS = re.compile(r'(?i)(\b(?:bearer|basic)[ +]|://[^\s/:@]*:(?=[^\s/@]*@))[^\s"@]+')
+
+
+class Privacy:
+    def __init__(self, cookies: Sequence[str], secrets: Sequence[str]) -> None:
+        self.cookies = cookies
+        names = "|".join([_SECRET_NAMES, *map(pl.escape_regex, secrets)])
+        # A parameter can also sit, encoded, in a URL that is another's value.
+        self._secret = rf"(?i)((?:^|[?&;#]|%3F|%26)(?:{names})(?:=|%3D))[^&#]+"
+
+    def masked(self, url: pl.Expr) -> pl.Expr:
+        without_login = url.str.replace(r"^(\w+://)[^/?#]*@", "$1")
+        return without_login.str.replace_all(self._secret, f"${{1}}{_MASK}")
+
+    def named_cookies(self, text: pl.Expr) -> dict[str, pl.Expr]:
+        """A column for each named cookie's value."""
+        return {
+            f"cookie:{name}": text.str.extract(
+                rf'(?:^|[;"\s]|;\+){pl.escape_regex(name)}="?([^;"\s]+)'
+            )
+            for name in self.cookies
+        }
+
+    def masked_line(self, line: str) -> str:
+        """In a line that could not be read, any name=value may be a cookie."""
+        line = _CREDENTIALS.sub(rf"\1{_MASK}", line)
+        return _PAIR.sub(
+            lambda pair: pair[0] if pair[1] in self.cookies else f"{pair[1]}={_MASK}", line
+        )
