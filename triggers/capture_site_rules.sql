@@ -7,7 +7,10 @@ BEGIN
     IF v_section = 'sites' OR (v_section, v_name) = ('settings', 'timezone')
         OR (v_section = 'events' AND (OLD.body ? 'path' OR NEW.body ? 'path'))
     THEN
-        PERFORM patternmart.mark_hits('{(,)}');
+        -- An older snapshot could miss the first load.
+        PERFORM patternmart.mark_hits('{(,)}')
+        WHERE EXISTS (TABLE patternmart.log_origins)
+            OR current_setting('transaction_isolation') <> 'read committed';
     ELSIF v_section = 'settings' AND v_name IN ('reverse_dns', 'location_file') THEN
         DELETE FROM patternmart.address_lookups;
         DELETE FROM patternmart.log_changes WHERE stage = 'addresses';

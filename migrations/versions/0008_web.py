@@ -179,7 +179,7 @@ COMMENT ON TABLE patternmart.log_changes IS
 def _derived() -> None:
     op.execute("""
 ALTER TABLE patternmart.uari_jobs ADD share integer, ADD shares integer;
-COMMENT ON COLUMN patternmart.uari_jobs.share IS 'Which visitors a sessions job takes, from 0.';
+COMMENT ON COLUMN patternmart.uari_jobs.share IS 'Which visitors a web job takes, from 0.';
 COMMENT ON COLUMN patternmart.uari_jobs.shares IS 'Among how many jobs they are shared.';
 
 CREATE TYPE patternmart.click AS (
@@ -246,17 +246,12 @@ CREATE TABLE patternmart.page_totals (
     timed_views bigint NOT NULL,
     time_spent  interval NOT NULL,
     site        text COLLATE "C" NOT NULL,
-    path        text COLLATE "C" NOT NULL
-) WITH (fillfactor = 90);
--- Prevents two rows for one page and period. A path may be too long for an index.
-CREATE UNIQUE INDEX page_totals_by_time
-    ON patternmart.page_totals (starts_at, site, (md5(path)::uuid));
+    path        text COLLATE "C" NOT NULL,
+    runid       bigint NOT NULL
+);
+CREATE INDEX page_totals_by_time ON patternmart.page_totals (starts_at);
 COMMENT ON TABLE patternmart.page_totals IS
-    'Page views by path and day of the settings'' zone and, with an empty path, by quarter hour.';
+    'Page views by path and day of the settings'' zone and, with an empty path, by quarter hour. '
+    'Jobs append signed amounts, readers add them up, and now and then a run does it for good.';
 COMMENT ON COLUMN patternmart.page_totals.timed_views IS 'Those that another followed.';
-
-CREATE TABLE patternmart.page_changes (LIKE patternmart.page_totals)
-    WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
-COMMENT ON TABLE patternmart.page_changes IS
-    'Signed amounts that jobs append, and that the end of their stage adds to page_totals.';
 """)

@@ -13,7 +13,7 @@ LANGUAGE sql STABLE AS $$
         SELECT visit.site, visit.visitor_id, click, click.occurred_at
         FROM patternmart.visits_around(p_from - p_timeout, p_before + p_timeout) AS visit,
             unnest(visit.clicks) AS click
-        WHERE patternmart.share_of(visit.visitor_id, p_shares) = p_share
+        WHERE patternmart.in_share(visit.visitor_id, p_share, p_shares)
             AND (click.occurred_at < p_from OR click.occurred_at >= p_before)
     ),
     judged AS (

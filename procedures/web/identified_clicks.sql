@@ -23,7 +23,7 @@ LANGUAGE sql STABLE AS $$
         SELECT hit.*,
             count(customer_id) OVER (PARTITION BY visitor, site ORDER BY occurred_at DESC) AS login
         FROM with_visitor AS hit
-        WHERE patternmart.share_of(visitor, p_shares) = p_share
+        WHERE patternmart.in_share(visitor, p_share, p_shares)
             AND (kind <> 'other' OR customer_id IS NOT NULL)
     ),
     with_customer AS (

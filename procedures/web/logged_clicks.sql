@@ -10,7 +10,7 @@ LANGUAGE sql STABLE AS $$
         (occurred_at, path, kind, event, NULL, client_id, query_id, referrer_id)::patternmart.click
     FROM patternmart.people_hits(p_from, p_before, false)
     WHERE p_reach = interval '0' AND kind <> 'other'
-        AND patternmart.share_of(device, p_shares) = p_share
+        AND patternmart.in_share(device, p_share, p_shares)
 $$;
 
 COMMENT ON FUNCTION patternmart.logged_clicks IS

@@ -1,5 +1,7 @@
 CREATE OR REPLACE FUNCTION patternmart.page_amounts(p_visit patternmart.visits, p_zone text)
-RETURNS SETOF patternmart.page_totals
+RETURNS TABLE (
+    starts_at timestamptz, views bigint, timed_views bigint, time_spent interval, site text, path text
+)
 LANGUAGE sql STABLE ROWS 8 AS $$
     SELECT total.starts_at, 1::bigint, (view.time_spent IS NOT NULL)::integer::bigint,
         coalesce(view.time_spent, '0'), p_visit.site, total.path

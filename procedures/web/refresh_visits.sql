@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION patternmart.refresh_visits(
-    p_from timestamptz, p_before timestamptz, p_share integer, p_shares integer
+    p_from timestamptz, p_before timestamptz, p_share integer, p_shares integer, p_runid bigint
 ) RETURNS bigint
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
@@ -16,7 +16,7 @@ BEGIN
     WITH stored AS (
         SELECT visit.session_id, visit
         FROM patternmart.visits_around(p_from - v_timeout, p_before + v_timeout) AS visit
-        WHERE patternmart.share_of(visit.visitor_id, p_shares) = p_share
+        WHERE patternmart.in_share(visit.visitor_id, p_share, p_shares)
     ),
     expected AS (
         SELECT visit.session_id, visit
@@ -38,9 +38,9 @@ BEGIN
         SELECT (after).* FROM compared WHERE differs AND (after).session_id IS NOT NULL
     ),
     counted AS (
-        INSERT INTO patternmart.page_changes
+        INSERT INTO patternmart.page_totals
         SELECT amount.starts_at, sum(sign * amount.views), sum(sign * amount.timed_views),
-            sum(sign * amount.time_spent), amount.site, amount.path
+            sum(sign * amount.time_spent), amount.site, amount.path, p_runid
         FROM (
             SELECT -1, before FROM compared WHERE differs AND (before).session_id IS NOT NULL
             UNION ALL
@@ -48,6 +48,8 @@ BEGIN
         ) AS side (sign, visit), patternmart.page_amounts(side.visit, v_zone) AS amount
         WHERE NOT v_is_all
         GROUP BY amount.starts_at, amount.path, amount.site
+        HAVING sum(sign * amount.views) <> 0 OR sum(sign * amount.timed_views) <> 0
+            OR sum(sign * amount.time_spent) <> '0'
     ),
     -- Equal events all count, so each stored one is paired off with at most one that is expected.
     event AS (

@@ -3,24 +3,31 @@ LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
     v_from timestamptz;
     v_before timestamptz;
+    v_slice interval;
     v_changed bigint := 0;
 BEGIN
-    IF p_job.kind = 'sessions' THEN
-        FOR v_from, v_before IN SELECT * FROM patternmart.taken_periods(patternmart.id_reach()) LOOP
-            v_changed := v_changed
-                + patternmart.refresh_visits(v_from, v_before, p_job.share, p_job.shares);
-        END LOOP;
-    ELSE
-        FOR v_from, v_before IN SELECT * FROM patternmart.taken_periods('0') LOOP
-            DELETE FROM patternmart.log_totals
-            WHERE quarter_hour >= v_from AND quarter_hour < v_before;
-            INSERT INTO patternmart.log_totals
-            SELECT * FROM patternmart.expected_log_totals(v_from, v_before);
-        END LOOP;
-    END IF;
+    FOR v_from, v_before IN SELECT * FROM patternmart.taken_periods(patternmart.id_reach()) LOOP
+        v_changed := v_changed
+            + patternmart.refresh_visits(v_from, v_before, p_job.share, p_job.shares, p_job.runid);
+    END LOOP;
+
+    FOR v_from, v_before IN SELECT * FROM patternmart.taken_periods('0') LOOP
+        IF isfinite(v_from) THEN
+            v_slice := interval '15 minutes'
+                * ceil(extract(epoch FROM v_before - v_from) / 900 / p_job.shares);
+            v_from := v_from + p_job.share * v_slice;
+            v_before := least(v_before, v_from + v_slice);
+        ELSIF p_job.share > 0 THEN
+            CONTINUE;
+        END IF;
+        DELETE FROM patternmart.log_totals WHERE quarter_hour >= v_from AND quarter_hour < v_before;
+        INSERT INTO patternmart.log_totals
+        SELECT * FROM patternmart.expected_log_totals(v_from, v_before);
+    END LOOP;
     RETURN v_changed;
 END
 $$;
 
 COMMENT ON FUNCTION patternmart.run_web_job IS
-    'Redoes the sessions of a share of the visitors, or the totals of hits, in the taken periods.';
+    'In the taken periods, redoes the visits of a share of the visitors, and the totals of a '
+    'share of the time. Returns how many visits changed.';

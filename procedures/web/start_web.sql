@@ -44,9 +44,7 @@ BEGIN
     END IF;
 
     INSERT INTO patternmart.uari_jobs (runid, kind, share, shares)
-    SELECT p_run.runid, 'sessions', share, v_shares FROM generate_series(0, v_shares - 1) AS share
-    UNION ALL
-    SELECT p_run.runid, 'hit totals', NULL, NULL;
+    SELECT p_run.runid, 'web', share, v_shares FROM generate_series(0, v_shares - 1) AS share;
 END
 $$;
 

@@ -44,11 +44,13 @@ BEGIN
     UNION ALL
     SELECT 'page_totals', (starts_at, site, path)::text
     FROM (
-        SELECT 1 AS sign, * FROM patternmart.page_totals
+        SELECT 1 AS sign, starts_at, views, timed_views, time_spent, site, path
+        FROM patternmart.page_totals
         UNION ALL
         SELECT -1, * FROM patternmart.expected_page_totals
     ) AS side
-    GROUP BY starts_at, site, path, views, timed_views, time_spent HAVING sum(sign) <> 0;
+    GROUP BY starts_at, site, path
+    HAVING (sum(sign * views), sum(sign * timed_views), sum(sign * time_spent)) <> (0, 0, '0');
 END
 $$;
 

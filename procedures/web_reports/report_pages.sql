@@ -35,7 +35,7 @@ BEGIN
             extract(epoch FROM sum(time_spent)) / nullif(sum(timed_views), 0) AS seconds
         FROM part
         WHERE p_site IS NULL OR site = p_site
-        GROUP BY 1, path, site
+        GROUP BY 1, path, site HAVING sum(views) > 0
     ),
     ranked AS (
         SELECT *, row_number() OVER (PARTITION BY start ORDER BY views DESC, site, path) AS place

@@ -44,7 +44,7 @@ BEGIN
             sum(robot_hits)::bigint AS robot_hits, sum(page_views)::bigint AS page_views,
             sum(sessions) AS sessions, count(DISTINCT visitor) AS visitors
         FROM part
-        GROUP BY 1
+        GROUP BY 1 HAVING sum(hits) > 0
         ORDER BY page_views DESC, start
         LIMIT v_top
     )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from hashlib import blake2b
 
+import numpy as np
 import polars as pl
 
 from patternmart.logs.agents import describe_agent
@@ -22,29 +23,30 @@ class _Dictionary:
     def __init__(self, id_name: str, describe: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
         self._id_name = id_name
         self._describe = describe
-        self._ids: dict[int, int] = {}
+        self._keys = np.empty(0, np.uint64)
+        self._ids = np.empty(0, np.int64)
         self._new: list[pl.DataFrame] = []
 
     def ids(self, raw: pl.DataFrame) -> pl.Series:
-        if len(self._ids) > _REMEMBERED:
-            self._ids.clear()
-        keys = raw.hash_rows()
-        firsts = keys.arg_unique()
-        distinct = keys[firsts]
-        listed = distinct.to_list()
-        unknown = [place for place, key in enumerate(listed) if key not in self._ids]
-        if unknown:
-            rows = self._describe(raw[firsts[unknown]].with_columns(_cleaned(pl.col(pl.String))))
+        if len(self._keys) > _REMEMBERED:
+            self._keys, self._ids = self._keys[:0], self._ids[:0]
+        keys, uses = np.unique(raw.hash_rows().to_numpy(), return_inverse=True)
+        places = self._keys.searchsorted(keys)
+        is_new = places == self._keys.searchsorted(keys, "right")
+        if is_new.any():
+            examples = np.empty_like(places)
+            examples[uses] = np.arange(len(uses))
+            rows = self._describe(raw[examples[is_new]].with_columns(_cleaned(pl.col(pl.String))))
             ids = _digests(rows)
-            self._ids.update(zip(distinct[unknown].to_list(), ids.to_list(), strict=True))
             self._new.append(rows.with_columns(ids.alias(self._id_name)).filter(ids != 0))
-        ids = pl.Series(list(map(self._ids.__getitem__, listed)), dtype=pl.Int64)
-        return keys.replace_strict(distinct, ids).alias(self._id_name)
+            self._keys = np.insert(self._keys, places[is_new], keys[is_new])
+            self._ids = np.insert(self._ids, places[is_new], ids.to_numpy())
+        return pl.Series(self._id_name, self._ids[self._keys.searchsorted(keys)][uses])
 
     def take_new(self) -> pl.DataFrame:
         """The rows that have got an id since the last call."""
         new, self._new = self._new, []
-        return pl.concat(new).unique(self._id_name) if new else pl.DataFrame()
+        return pl.concat(new).unique(self._id_name).sort(self._id_name) if new else pl.DataFrame()
 
 
 class Dictionaries:
@@ -131,9 +133,9 @@ def _cleaned(texts: pl.Expr) -> pl.Expr:
 def _digests(rows: pl.DataFrame) -> pl.Series:
     """An id from each row's content alone; 0 for a row that has none."""
     texts = rows.write_ndjson().encode().splitlines()
-    ids = [int.from_bytes(blake2b(text, digest_size=8).digest(), signed=True) for text in texts]
-    is_empty = rows.select(pl.all_horizontal(pl.all().is_null())).to_series()
-    return pl.Series(ids, dtype=pl.Int64).set(is_empty, 0)
+    digests = b"".join([blake2b(text, digest_size=8).digest() for text in texts])
+    is_empty = rows.select(pl.all_horizontal(pl.all().is_null())).to_series().to_numpy()
+    return pl.Series(np.where(is_empty, 0, np.frombuffer(digests, ">i8")))
 
 
 def _addresses(text: str | None) -> str | None:

@@ -13,7 +13,7 @@ from psycopg import sql
 from patternmart.database import one_row
 from patternmart.errors import BadInput
 from patternmart.files.ledger import Connection
-from patternmart.files.lines import BLANKS, MAX_LINE_LENGTH, Lines, read_lines
+from patternmart.files.lines import BLANKS, Lines, read_lines
 from patternmart.files.options import ReadOptions
 from patternmart.files.rows import Rows
 from patternmart.files.source import Source
@@ -27,6 +27,7 @@ _COLUMNS = {
     **dict.fromkeys(("occurred_at", "client_id", "request_id", "query_id", "referrer_id"), 8),
     **{"bytes": 8, "import_id": 4, "status": 2},
 }
+_BATCH_LENGTH = 10_000_000
 _COPY = "COPY patternmart.log_hits ({}) FROM STDIN (FORMAT binary) WHERE {}"
 _MICROSECONDS_UNTIL_2000 = 946_684_800_000_000
 
@@ -61,7 +62,7 @@ class Logs:
 
     def batches(self) -> Iterator[Lines]:
         header = Header()
-        for batch in read_lines(self._source, self._encoding, batch_length=MAX_LINE_LENGTH):
+        for batch in read_lines(self._source, self._encoding, _BATCH_LENGTH):
             lines = batch.without_blanks(BLANKS + "\0")
             start = 0
             for is_directive, count in _runs(lines):
