@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cache
+from itertools import repeat
 from typing import Any
 
 from patternmart.errors import BadInput
@@ -31,10 +32,11 @@ class JsonTable:
         present = set[str]().union(*objects)
         keys = self._keys(objects, present)
         for field in self._headers.fields:
-            if field.is_required or field.name in keys:
-                key = keys.get(field.name)
-                values = [it.pop(key, None) for it in objects] if key else [None] * len(lines)
+            if field.name in keys:
+                values = list(map(dict.pop, objects, repeat(keys[field.name]), repeat(None)))
                 rows.cells[field.name] = _texts(rows, field, values)
+            elif field.is_required:
+                rows.cells[field.name] = _texts(rows, field, [None] * len(lines))
         if with_properties and any(objects):
             if "properties" in present:
                 _lift_properties(objects)

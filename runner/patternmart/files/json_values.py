@@ -1,12 +1,12 @@
 """JSON that `jsonb` will take, with its numbers kept exact."""
 
 import re
-from decimal import Decimal
+from decimal import Clamped, Context, Overflow, Rounded, Subnormal
 from typing import Any
 
 import msgspec
 
-from patternmart.files.rows import BadValueError, quoted
+from patternmart.files.rows import BadValueError
 
 MAX_DEPTH = 100
 
@@ -17,14 +17,8 @@ _NUL_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
 _LONE_SURROGATE = re.compile(r"\\ud[89ab]..(?!\\ud[c-f])", re.IGNORECASE)
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} deep"
 
-
-def _exact_number(text: str) -> Decimal:
-    if (len(text) > 1000 or "e" in text or "E" in text) and not NUMBER.fullmatch(text):
-        raise ValueError(f"the number {quoted(text)} is out of range")
-    return Decimal(text)
-
-
-_decode = msgspec.json.Decoder(dict[str, Any], float_hook=_exact_number).decode
+_IN_RANGE = Context(prec=1000, Emin=-999, Emax=999, traps=[Clamped, Overflow, Rounded, Subnormal])
+_decode = msgspec.json.Decoder(dict[str, Any], float_hook=_IN_RANGE.create_decimal).decode
 _encoder = msgspec.json.Encoder(decimal_format="number")
 
 
@@ -33,6 +27,8 @@ def parse_object(text: str) -> dict[str, Any]:
         value = _decode(text)
     except RecursionError:
         raise BadValueError(_TOO_DEEP) from None
+    except ArithmeticError:
+        raise BadValueError("has a number that is out of range") from None
     except (msgspec.DecodeError, UnicodeError) as error:
         raise BadValueError(f"is not a JSON object: {_cause(text) or error}") from None
     if "\\u0000" in text and _NUL_ESCAPE.search(text):
@@ -50,7 +46,7 @@ def parse_plain_objects(texts: list[str]) -> list[dict[str, Any]] | None:
         return None
     try:
         return list(map(_decode, texts))
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
+    except (msgspec.DecodeError, UnicodeError, RecursionError, ArithmeticError):
         return None
 
 

@@ -1,7 +1,7 @@
 """Times in their usual spellings, as ISO 8601. Those without an offset get their zone in SQL."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -21,12 +21,12 @@ _MAX_OFFSET = timedelta(hours=16)
 _MAX_LENGTH = 100
 
 _CLOCK = re.compile(
-    r"""([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,]([0-9]{1,9}))?)?
+    r"""([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9])(?:[.,]([0-9]{1,9}))?)?
     \s?(?:([AP])\.?M\.?)?
     \s?(Z|UTC|GMT)?([+-](?:0[0-9]|1[0-5])(?::?[0-5][0-9])?)?(?:\ \(.+\))?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_BEFORE_CLOCK = re.compile(r"(?<=[0-9])(?:[T_:]|,? (?:at )? ?)(?=[0-9]{1,2}:[0-9]{2})")
+_BEFORE_CLOCK = re.compile(r"(?:(?<=[0-9])[T_:]|\s+(?:at )?)(?=[0-9]{1,2}:[0-9]{2})")
 _NUMERIC_DAY = re.compile(r"[0-9]{1,2}(?:([/.])\ ?[0-9]{1,2}\1\ ?|-[0-9]{1,2}-(?=....))[0-9]{2,4}")
 _WEEKDAY_AND_ORDINAL = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)")
 _ORDERS = {"day-first": ("%d %m %Y", "%d %m %y"), "month-first": ("%m %d %Y", "%m %d %y")}
@@ -69,15 +69,15 @@ class TimeColumn:
                 return [f"{_utc_second(int(it[:10]))}.{it[10:]}0Z" for it in cells]
             # Whatever goes wrong here is met again, and explained, cell by cell.
             with suppress(ValueError, BadInput):
-                times = self._all_at_once(cells)
-                if _are_plain_iso(times, _shapes(times)):
-                    return times
+                return self._all_at_once(cells)
         return rows.convert(name, cells, self._parse)
 
     def _all_at_once(self, cells: list[str]) -> list[str]:
         """The commonest other spellings: a day that has no spaces, then a clock."""
         days, _, clocks = zip(*map(str.partition, cells, repeat(" ")), strict=True)
         iso_days = {day: self._day(day) for day in dict.fromkeys(days)}
+        if not _are_in_range(iso_days.values()):
+            raise ValueError(iso_days)
         return list(map(add, map(iso_days.__getitem__, days), map(_clock, clocks)))
 
     def _parse(self, cell: str) -> str:
@@ -148,10 +148,14 @@ def _shapes(cells: list[str]) -> set[bytes]:
     return set("\0".join(cells).encode(errors="replace").translate(_DIGITS_TO_ZERO).split(b"\0"))
 
 
+def _are_in_range(iso_times: Collection[str]) -> bool:
+    return min(iso_times) >= "0002" and max(iso_times) < "9999"
+
+
 def _are_plain_iso(cells: list[str], shapes: set[bytes]) -> bool:
     """Whether the server can take all the cells as they are."""
     matches = list(map(_ISO_SHAPE.fullmatch, shapes))
-    if not all(matches) or min(cells) < "0002" or max(cells) >= "9999":
+    if not all(matches) or not _are_in_range(cells):
         return False
     has_offsets = any(match and match[1] not in (None, b"Z") for match in matches)
     if has_offsets and _ODD_OFFSET.search("|".join(cells)):
@@ -171,7 +175,7 @@ def _day_and_clock(cell: str) -> tuple[str, str]:
 def _readings(text: str) -> dict[str, str]:
     """The ISO dates that a day's text can mean, by order; under "any" if order plays no part."""
     words = " ".join(re.findall(r"[^\s,./-]+", _WEEKDAY_AND_ORDINAL.sub("", text.lower())))
-    formats = _ORDERS if _NUMERIC_DAY.fullmatch(text) else {"any": _CLEAR_DAYS}
+    formats = _ORDERS if _NUMERIC_DAY.fullmatch(text.strip().rstrip(",")) else {"any": _CLEAR_DAYS}
     readings = {
         order: day.isoformat()
         for order, choices in formats.items()
@@ -205,7 +209,8 @@ def _clock(text: str) -> str:
         if int(hour) > 12:
             raise ValueError(text)
         hour = str(int(hour) % 12 + (12 if half in "Pp" else 0))
-    return f"T{hour:0>2}:{minute}:{second or '00'}.{fraction or 0}{offset or (utc and 'Z')}"
+    second = f"{second}.{fraction}" if fraction else second or "00"
+    return f"T{hour:0>2}:{minute}:{second}{offset or (utc and 'Z')}"
 
 
 def _utc_second(seconds: int) -> str:
