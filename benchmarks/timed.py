@@ -10,6 +10,7 @@ from benchmarks.workload import History, Patterns, Workload
 
 _RESULTS = "SELECT * FROM patternmart.report_progress()"
 _LOOK_UP = "SELECT * FROM patternmart.pattern_progress WHERE audience_id = %s"
+_RESTLESS = {"type": "match_all", "events": ["event_0"], "reset_after": "1 second"}
 _OPTIONS: list[dict[str, Any]] = [
     {"type": "sequence"},
     {"type": "sequence", "within": "30 days"},
@@ -73,10 +74,10 @@ def _look_up_milliseconds(db: Database) -> float:
 
 
 def _one_audience(bench: Bench, events: int, spacing: str) -> float:
-    """The last event never comes, so that most patterns cannot stop early."""
+    """The last event never comes, so no pattern stops early. One more resets at every event."""
     names = [f"event_{number}" for number in range(4)]
     with bench.database("one_audience") as db:
-        document = {"patterns": _timed_patterns([names] * 10)}
+        document = {"patterns": _timed_patterns([names] * 10) | {"restless": _RESTLESS}}
         db.conn.execute("SELECT patternmart.apply_settings(%s)", [Jsonb(document)])
         db.conn.execute(
             """INSERT INTO patternmart.events (audience_id, event, occurred_at)

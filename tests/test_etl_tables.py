@@ -1,5 +1,6 @@
 """The flags and the trigger, another ETL's patterns, and edits by hand."""
 
+import psycopg
 import pytest
 
 from mart import BUYER, add, define, differences, histogram, outcomes, rows, run
@@ -94,6 +95,9 @@ def test_another_etls_patterns_are_aggregated_and_otherwise_left_alone(conn):
     assert histogram(conn, "theirs") == {4: 1, 10: 1}
     assert rows(conn, "SELECT occurrences FROM patternmart.report_event_hits('theirs')") == [(8,)]
     assert differences(conn) == []
+
+    with pytest.raises(psycopg.Error, match="another ETL keeps"):
+        define(conn, theirs=BUYER)
 
     conn.execute("DELETE FROM patternmart.uaci_etlpatterneventinfo WHERE name = 'theirs'")
     run(conn)

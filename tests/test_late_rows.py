@@ -108,3 +108,10 @@ def test_a_bulk_insert_of_future_events_waits_for_the_clock(conn):
     assert histogram(conn) == {}
     run(conn, "2099-01-01Z")
     assert histogram(conn) == {2: 50}
+
+
+def test_a_rebuild_does_not_take_a_pending_bulk_insert_for_backfill(conn):
+    conn.execute(BULK, ["2024-01-01Z"])
+    add(conn, ["7"])
+    conn.execute("CALL patternmart.rebuild()")
+    assert rows(conn, "SELECT backfill FROM patternmart.pattern_transitions") == [(False,)]

@@ -11,6 +11,7 @@ from mart import (
     BUYER,
     STAGE_TABLES,
     add,
+    backends,
     define,
     differences,
     eventually,
@@ -191,3 +192,27 @@ def test_a_bad_option_is_named_and_starts_no_run(conn, cli, options):
     result = cli("run", *options)
     assert (result.exit_code, options[0] in result.stderr) == (2, True)
     assert outcomes(conn) == ["succeeded"]
+
+
+def test_two_runs_that_start_together_recover_a_dead_one(conn, db_url):
+    conn.execute("SELECT patternmart.start_run(NULL, false, false)")
+    with psycopg.connect(db_url, autocommit=True) as other, ThreadPoolExecutor() as pool:
+        list(pool.map(run, [conn, other]))
+    assert outcomes(conn)[1] == "failed"
+    assert histogram(conn) == AFTER
+
+
+def test_a_statement_timeout_of_the_database_does_not_stop_the_runner(conn, db_url):
+    conn.execute(f"ALTER DATABASE {conn.info.dbname} SET statement_timeout = '500ms'")
+    with paused_run(conn, db_url, "etl") as (process, resume):
+        eventually(
+            lambda: backends(conn, "state = 'active' AND query_start < now() - '1s'::interval")
+        )
+        resume()
+        assert process.wait() == 0
+
+
+def test_a_changed_target_meets_nobody_before_the_backfill(conn, db_url):
+    define(conn, buyer={"type": "counter", "events": {"review": 1}})
+    with paused_run(conn, db_url, "etl"):
+        assert rows(conn, "SELECT state FROM patternmart.pattern_progress") == [(0,)]

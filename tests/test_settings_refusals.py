@@ -75,6 +75,7 @@ REFUSALS = [
     (DERIVED + "where = '$.amount'", "must be a predicate"),
     (DERIVED + "where = '$ ? (@.amount > 1)'", "must be a predicate"),
     (DERIVED + "where = '$amount > 1'", "cannot use variables"),
+    (DERIVED + "where = '$.**.k == 1'", "cannot use .**"),
     (DERIVED + "where = '$.a.datetime() < $.b.datetime()'", "depend on the time zone"),
     (ALL + r'channel = "\u0000"', "PostgreSQL cannot store"),
     ("[patterns.p]\ntype = counter", "line 2"),

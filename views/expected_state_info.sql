@@ -7,7 +7,7 @@ SELECT pattern.patternid, pattern.name, pattern.icname, pattern.categoryname, to
 FROM patternmart.staged_patterns AS pattern
 JOIN patternmart.progress_totals AS total USING (patternid)
 CROSS JOIN LATERAL (
-    SELECT patternmart.state_code(pattern.inactivestate, total.progress, pattern.target)
+    SELECT coalesce(pattern.inactivestate, (total.progress >= pattern.target)::integer)
 ) AS code (state)
 GROUP BY pattern.patternid, total.audience_level;
 

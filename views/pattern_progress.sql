@@ -1,6 +1,7 @@
 CREATE OR REPLACE VIEW patternmart.pattern_progress AS
 SELECT info.name AS pattern, state.audience_level, state.audience_id, state.progress, info.target,
-       patternmart.state_code(info.inactivestate, state.progress, info.target) AS state,
+       -- Not by the target: during a backfill, some rows still follow the old definition.
+       coalesce(info.inactivestate, (state.met_at IS NOT NULL)::integer)::smallint AS state,
        state.met_at, state.score
 FROM patternmart.uaci_etlpatternstate AS state
 JOIN patternmart.uaci_etlpatterneventinfo AS info ON info.patterneventid = state.patternid;

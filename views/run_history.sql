@@ -6,7 +6,7 @@ SELECT run.runid, CASE WHEN is_dead THEN 'failed' ELSE run.outcome END AS outcom
        CASE WHEN is_dead THEN 'Nobody is at work on it any more.' ELSE run.error END AS error
 FROM patternmart.uari_runs AS run
 CROSS JOIN LATERAL (
-    SELECT run.outcome = 'running' AND NOT EXISTS (SELECT FROM patternmart.lock_holders('cycle'))
+    SELECT CASE WHEN run.outcome = 'running' THEN patternmart.run_is_dead(run.runid) END
 ) AS liveness (is_dead);
 
 COMMENT ON VIEW patternmart.run_history IS

@@ -115,7 +115,7 @@ CREATE TYPE patternmart.state_method AS ENUM ('count', 'replay', 'blob');
 COMMENT ON TYPE patternmart.state_method IS
     'How a state is found: by counting events, by replaying them in time order, or from a blob.';
 
-CREATE TYPE patternmart.build_reason AS ENUM ('catch_up', 'rebuild', 'backfill');
+CREATE TYPE patternmart.build_reason AS ENUM ('rebuild', 'catch_up', 'backfill');
 COMMENT ON TYPE patternmart.build_reason IS
     'Why all states of a pattern are to be built. Of two reasons, the later one listed stands.';
 

@@ -25,7 +25,7 @@ BEGIN
             (audience_id, patternid, audience_level, eventname, occurrences)
         SELECT audience_id, patternid, audience_level, eventname, occurrences FROM added
         ON CONFLICT (audience_id, patternid, audience_level, eventname) DO UPDATE
-        SET occurrences = item.occurrences + excluded.occurrences
+        SET occurrences = least(item.occurrences::bigint + excluded.occurrences, 2147483647)
         RETURNING item.*
     ),
     gain AS MATERIALIZED (
@@ -50,7 +50,7 @@ BEGIN
         SELECT audience_id, patternid, audience_level, least(points, target), score FROM gain
         ON CONFLICT (audience_id, patternid, audience_level) DO UPDATE
         SET progress = least(
-                state.progress + excluded.progress,
+                state.progress::bigint + excluded.progress,
                 ((TABLE targets) -> state.patternid::text)::integer
             ),
             score = state.score + excluded.score

@@ -1,11 +1,18 @@
-CREATE OR REPLACE FUNCTION patternmart.due_states(p_clock timestamptz)
+CREATE OR REPLACE FUNCTION patternmart.due_states(
+    p_clock timestamptz, p_scope patternmart.scope DEFAULT NULL
+)
 RETURNS TABLE (audience_id text, patternid integer)
 -- Statistics go stale as the clock moves, and would soon have most rows look due.
 LANGUAGE sql STABLE SET enable_seqscan = off AS $$
     SELECT state.audience_id, state.patternid
     FROM patternmart.uaci_etlpatternstate AS state
     WHERE state.due_at <= p_clock
-        AND state.patternid IN (SELECT rule.patternid FROM patternmart.pattern_rules AS rule OFFSET 0)
+        -- Written as a filter, which keeps the planner from the primary key.
+        AND (state.audience_id >= p_scope.from_id AND state.audience_id < p_scope.before_id) IS NOT FALSE
+        AND array_position(
+            coalesce(p_scope.patternids, ARRAY(SELECT patternid FROM patternmart.pattern_rules)),
+            state.patternid
+        ) > 0
 $$;
 
 COMMENT ON FUNCTION patternmart.due_states IS

@@ -3,6 +3,8 @@ RETURNS TABLE (from_id text, before_id text)
 LANGUAGE plpgsql AS $$
 DECLARE
     c_range_rows CONSTANT integer := 50000;
+    -- Each job scans the whole queue, which has no index so that writers stay fast.
+    c_most_ranges CONSTANT integer := 16;
     c_sample_rows CONSTANT integer := 2000;
     v_rows bigint;
     v_sample text[];
@@ -23,7 +25,7 @@ BEGIN
     RETURN QUERY
     SELECT *
     FROM patternmart.audience_ranges(
-        v_sample, p_connections * ceil(least(v_rows::float8 / c_range_rows, 256) / p_connections)::integer
+        v_sample, p_connections * ceil(least(v_rows::float8 / c_range_rows, c_most_ranges) / p_connections)::integer
     )
     WHERE v_rows > 0;
 END

@@ -26,8 +26,8 @@ BEGIN
     v_reason := CASE
         -- Counts cannot be taken back, and states do not remember what they were.
         WHEN v_as_of < v_was.as_of THEN 'backfill'
-        WHEN p_run.is_rebuild THEN 'rebuild'
         WHEN FOUND THEN 'catch_up'
+        WHEN p_run.is_rebuild THEN 'rebuild'
     END::patternmart.build_reason;
     UPDATE patternmart.pattern_rules AS rule
     SET build_reason = greatest(rule.build_reason, v_reason)

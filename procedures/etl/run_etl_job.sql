@@ -18,10 +18,7 @@ BEGIN
             FROM (
                 SELECT * FROM patternmart.add_counts(v_folded, v_run.as_of)
                 UNION
-                SELECT due.audience_id, due.patternid
-                FROM patternmart.due_states(v_run.as_of) AS due
-                WHERE due.audience_id >= p_job.from_id AND due.audience_id < p_job.before_id
-                    AND due.patternid = ANY (v_folded.patternids)
+                SELECT * FROM patternmart.due_states(v_run.as_of, v_folded)
             ) AS marked
             GROUP BY marked.audience_id
         );

@@ -37,7 +37,10 @@ BEGIN
             ELSE patternmart.best_sequence(p_rule, p_times, p_numbers, v_first)
         END;
         EXIT WHEN (v_best.met_at + p_rule.reset_after <= p_clock) IS NOT TRUE;
-        v_first := 1 + width_bucket(v_best.met_at + p_rule.reset_after - c_instant, p_times);
+        -- Not width_bucket here: each call copies the array.
+        WHILE p_times[v_first] < v_best.met_at + p_rule.reset_after LOOP
+            v_first := v_first + 1;
+        END LOOP;
     END LOOP;
     IF v_best.progress = 0 THEN
         RETURN NULL;

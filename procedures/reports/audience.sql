@@ -4,7 +4,7 @@ CREATE OR REPLACE FUNCTION patternmart.audience(
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT member.audience_level, member.audience_id, member.met_at, member.score
     FROM patternmart.pattern_progress AS member
-    WHERE member.pattern = p_pattern AND member.state = 1 AND member.met_at IS NOT NULL
+    WHERE member.pattern = p_pattern AND member.state = 1
         AND (p_met_for IS NULL OR (SELECT as_of FROM patternmart.clock) - member.met_at >= p_met_for)
         AND NOT EXISTS (
             SELECT FROM patternmart.pattern_progress AS other

@@ -14,10 +14,7 @@ BEGIN
     FROM patternmart.uari_runs AS run
     WHERE run.outcome = 'running';
     IF FOUND THEN
-        -- CALL run() keeps no session lock, as that would outlive a cancel. If it is merely between
-        -- two transactions, it is about to queue up behind us.
-        PERFORM pg_sleep(0.1);
-        IF EXISTS (SELECT FROM patternmart.lock_holders('cycle') WHERE pid <> pg_backend_pid()) THEN
+        IF NOT patternmart.run_is_dead(v_dead_runid) THEN
             RETURN 'Y';
         END IF;
         CALL patternmart.end_run(v_dead_runid, 'The run was cancelled, or its connection died.');

@@ -7,7 +7,7 @@ DECLARE
 BEGIN
     IF p_as_of < '0001-01-02Z' OR p_as_of >= '9999-12-31Z' THEN
         RAISE EXCEPTION 'The clock cannot be set to %.', p_as_of
-            USING ERRCODE = 'PM121', HINT = 'Give a time in the years 1 to 9999.';
+            USING ERRCODE = 'PM121', HINT = 'Give a time from 0001-01-02 to 9999-12-30.';
     END IF;
 
     IF patternmart.sp_aggr_run_status() = 'Y' THEN

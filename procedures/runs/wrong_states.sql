@@ -21,7 +21,7 @@ BEGIN
         SELECT audience_id, patternid, audience_level
         FROM patternmart.queued_changes(v_scope, v_clock)
     ) AS wrong
-    WHERE (audience_id, patternid) NOT IN (SELECT * FROM patternmart.due_states(v_clock))
+    WHERE (audience_id, patternid) NOT IN (SELECT * FROM patternmart.due_states(v_clock, v_scope))
     GROUP BY patternid;
 END
 $$;

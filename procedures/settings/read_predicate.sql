@@ -23,6 +23,9 @@ BEGIN
             'Compare ISO dates as text, as in ''$.day >= "2025-03-01"''.' USING ERRCODE = 'PM101';
     ELSIF v_syntax ~ '\.decimal\(' THEN
         RAISE 'cannot use .decimal(), which can stop a run. Use .double().' USING ERRCODE = 'PM101';
+    ELSIF v_syntax ~ '\.\*\*' THEN
+        RAISE 'cannot use .**, since one deeply nested event would stop every run. Name the keys.'
+            USING ERRCODE = 'PM101';
     END IF;
 
     -- The grammar lets only a predicate be negated.

@@ -28,6 +28,11 @@ LANGUAGE sql STABLE AS $$
         FROM pattern, unnest('{within,rolling,reset_on,reset_idle,reset_after}'::text[]) AS key
         WHERE body ? key AND body ->> 'source' = 'states'
         UNION ALL
+        SELECT patternmart.toml_key('patterns', name), 'another ETL keeps a pattern of this name.'
+        FROM pattern
+        JOIN patternmart.uaci_etlpatterneventinfo AS info USING (name)
+        WHERE info.patterneventid NOT IN (SELECT patternid FROM patternmart.pattern_rules)
+        UNION ALL
         SELECT patternmart.toml_key('events', derived.name, 'event'),
             format('%s is itself a derived event, and derived events do not chain.',
                 to_json(source.name))

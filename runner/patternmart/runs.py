@@ -50,6 +50,8 @@ def run_cycle(db: str | None, as_of: str | None = None, *, rebuild: bool = False
 
 def _prepare(conn: psycopg.Connection) -> None:
     conn.execute("SET default_transaction_isolation = 'read committed'")
+    # A limit meant for an application's queries would stop a backfill at every attempt.
+    conn.execute("SET statement_timeout = 0; SET idle_session_timeout = 0")
     # Otherwise the job of a killed runner goes on, and holds off the next run until it ends.
     # Servers on Windows cannot check.
     with suppress(psycopg.errors.InvalidParameterValue):

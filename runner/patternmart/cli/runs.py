@@ -40,6 +40,8 @@ def run(
 
 def rebuild(as_of: AsOf = None, dry_run: DryRun = False, db: Db = None) -> None:
     """Redo every derived table from the stored inputs."""
+    if dry_run and as_of is not None:
+        raise BadInput("--dry-run compares at the last run's clock.", "Leave out --as-of.")
     if dry_run:
         verify(db=db)
     else:
@@ -61,11 +63,13 @@ def verify(format: FormatOption = Format.table, output: OutputOption = None, db:
         changes, patterns = one_row(
             conn, "SELECT pending_changes, patterns_to_build FROM patternmart.backlog"
         )
-    say("The derived tables equal a build from scratch.")
     if changes or patterns:
         say(
-            f"Left out until the next run: pending changes {changes}, patterns to build {patterns}."
+            "No difference so far, but states with work pending were not compared: "
+            f"pending changes {changes}, patterns to build {patterns}. Run, and verify again."
         )
+    else:
+        say("The derived tables equal a build from scratch.")
 
 
 def status(
