@@ -223,6 +223,13 @@ def test_secrets_and_unnamed_cookies_reach_no_table(web):
     assert ("user", "ann") in web.select("name, value", "hit_parameters")
 
 
+def test_a_parameter_that_is_named_as_an_id_is_no_secret(web):
+    web.apply({"visitor_id": ["query:sid"]})
+    web.run(line(path="/?sid=v1&token=hush"))
+    assert web.select("query") == ["sid=v1&token=***"]
+    assert web.select("visitor_id", "sessions") == ["v1"]
+
+
 def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(web):
     web.load(
         line(path="/proxied", client="10.0.0.1", extra="192.0.2.66, 203.0.113.5, 10.0.0.2"),

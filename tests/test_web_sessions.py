@@ -121,6 +121,20 @@ def test_a_long_session_carries_over_between_loads(web):
         assert web.select("is_open", "sessions") == [is_open]
 
 
+def test_a_visitor_that_never_pauses_is_cut_at_midnight_in_any_order(web):
+    def every_minute(day, hours):
+        return [line(f"{h:02}:{m:02}", day=f"{day}/Mar/2024") for h in hours for m in range(60)]
+
+    web.run(*every_minute("01", range(20, 24)), *every_minute("02", range(2)))
+    assert web.sessions() == [("20:00", "01:59", 360)]
+    web.run(*every_minute("01", range(13, 20)))
+    assert web.sessions() == [("00:00", "01:59", 120), ("13:00", "23:59", 660)]
+    web.run(*every_minute("02", [2]))
+    assert web.cli("imports", "undo", 2).exit_code == 0
+    web.run()
+    assert web.sessions() == [("20:00", "02:59", 420)]
+
+
 def test_only_a_gap_longer_than_the_timeout_starts_a_session(web):
     web.run(line("10:00"), line("10:30"), line("11:00:01"))
     assert web.sessions() == [("10:00", "10:30", 2), ("11:00", "11:00", 1)]

@@ -63,7 +63,7 @@ class Web:
 
 
 def expected_sessions(lines, minutes=30):
-    """Start, end and pages of each session in a common-format log without robots."""
+    """Start, end and pages of each session in a common-format log, less those of robots."""
     views = defaultdict(list)
     for text in lines:
         client, time, method, path, status = re.match(
@@ -72,7 +72,8 @@ def expected_sessions(lines, minutes=30):
         is_asset = re.search(
             r"\.(gif|jpe?g|xbm|mpg|wav|txt|zip|bmp|tiff?|mov|avi|map)$", path.lower()
         )
-        if method in ("GET", "POST") and re.match("2..|304", status) and not is_asset:
+        is_page = method in ("GET", "POST") and re.match("2..|304", status) and not is_asset
+        if is_page or path == "/robots.txt":
             page = re.sub(r"/index\.html?$", "/", path)
             views[client].append((datetime.strptime(time, "%d/%b/%Y:%H:%M:%S %z"), page))
 
@@ -84,4 +85,5 @@ def expected_sessions(lines, minutes=30):
                 sessions.append([])
             sessions[-1].append((time, page))
             previous = time
-    return sorted((each[0][0], each[-1][0], [page for _, page in each]) for each in sessions)
+    found = [(each[0][0], each[-1][0], [page for _, page in each]) for each in sessions]
+    return sorted(session for session in found if "/robots.txt" not in session[2])

@@ -28,14 +28,14 @@ BEGIN
         SELECT FROM known
         WHERE patternmart.event_key(known.name) = patternmart.event_key(listed.name));
 
-    IF v_missing IS NULL OR NOT EXISTS (SELECT FROM patternmart.events) THEN
+    IF v_missing IS NULL OR NOT EXISTS (SELECT FROM patternmart.all_events) THEN
         RETURN;
     END IF;
 
     RETURN QUERY
     WITH seen AS MATERIALIZED (
         SELECT stored.event AS name, count(*) AS occurrences
-        FROM patternmart.events AS stored GROUP BY stored.event
+        FROM patternmart.all_events AS stored GROUP BY stored.event
     ),
     unseen AS (
         SELECT min(name) AS name FROM unnest(v_missing) AS missing (name)

@@ -1,5 +1,6 @@
 CREATE OR REPLACE FUNCTION patternmart.begin_log_load(
-    p_site text, OUT sites text[], OUT cookies text[], OUT secrets text[], OUT timezone text
+    p_site text,
+    OUT sites text[], OUT id_sources text[], OUT secrets text[], OUT timezone text
 )
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -8,7 +9,7 @@ BEGIN
     PERFORM patternmart.known_site(p_site);
 
     sites := ARRAY(SELECT name FROM patternmart.web_sites() ORDER BY name);
-    cookies := ARRAY(SELECT patternmart.named_cookies() ORDER BY 1);
+    id_sources := ARRAY(SELECT patternmart.id_sources() ORDER BY 1);
     secrets := ARRAY(
         SELECT jsonb_array_elements_text(body -> 'secret_parameters')
         FROM patternmart.definitions WHERE section = 'sites');

@@ -1,5 +1,5 @@
 -- The clicks within the period come from its hits, and those on either side from the stored visits
--- within p_timeout of it. So a period costs the same whatever lies around it, and periods can be
+-- around it. So a period costs the same whatever lies around it, and periods can be
 -- redone in any order.
 CREATE OR REPLACE FUNCTION patternmart.expected_visits(
     p_from timestamptz, p_before timestamptz, p_timeout interval, p_reach interval,
@@ -11,7 +11,7 @@ LANGUAGE sql STABLE AS $$
         FROM patternmart.logged_clicks(p_from, p_before, p_reach, p_share, p_shares)
         UNION ALL
         SELECT visit.site, visit.visitor_id, click, click.occurred_at
-        FROM patternmart.visits_around(p_from - p_timeout, p_before + p_timeout) AS visit,
+        FROM patternmart.visits_to_mend(p_from, p_before, p_timeout) AS visit,
             unnest(visit.clicks) AS click
         WHERE patternmart.in_share(visit.visitor_id, p_share, p_shares)
             AND (click.occurred_at < p_from OR click.occurred_at >= p_before)
@@ -31,15 +31,21 @@ LANGUAGE sql STABLE AS $$
             OVER (PARTITION BY visitor_id, site ORDER BY occurred_at) AS number
         FROM judged
     ),
-    visit AS (
+    unbroken AS (
         SELECT site, visitor_id, min(views_a_minute) AS views_a_minute,
-            min(occurred_at) AS started_at, max(occurred_at) AS ended_at,
-            count(*) FILTER (WHERE (click).kind = 'page') AS page_views,
-            bool_or((click).kind = 'robots.txt') AS reads_robots_txt,
-            bool_or((click).customer_id IS NOT NULL) AS has_customer,
             array_agg(click ORDER BY occurred_at, click) AS clicks
         FROM numbered
         GROUP BY visitor_id, site, number
+    ),
+    visit AS (
+        SELECT site, visitor_id, views_a_minute, piece.clicks, summary.*
+        FROM unbroken, patternmart.visit_pieces(unbroken.clicks) AS piece, LATERAL (
+            SELECT min(occurred_at) AS started_at, max(occurred_at) AS ended_at,
+                count(*) FILTER (WHERE kind = 'page') AS page_views,
+                bool_or(kind = 'robots.txt') AS reads_robots_txt,
+                bool_or(customer_id IS NOT NULL) AS has_customer
+            FROM unnest(piece.clicks)
+        ) AS summary
     )
     SELECT md5(
             timestamptz_send(started_at) || convert_to(site || E'\n' || visitor_id, 'UTF8'))::uuid,
@@ -58,4 +64,4 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 COMMENT ON FUNCTION patternmart.expected_visits IS
-    'What the visits within p_timeout, the longest of any site, of a period should be.';
+    'What the visits around a period should be. p_timeout is the longest of any site.';

@@ -5,7 +5,8 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
         jsonb_path_query(p_document, path, silent => true) AS source
     WHERE starts_with(source #>> '{}', 'cookie:') AND EXISTS (TABLE patternmart.log_hits)
     EXCEPT
-    SELECT patternmart.named_cookies()
+    SELECT substr(source, length('cookie:') + 1) FROM patternmart.id_sources() AS source
+    WHERE starts_with(source, 'cookie:')
     ORDER BY 1
 $$;
 

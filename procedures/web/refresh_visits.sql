@@ -15,7 +15,7 @@ DECLARE
 BEGIN
     WITH stored AS (
         SELECT visit.session_id, visit
-        FROM patternmart.visits_around(p_from - v_timeout, p_before + v_timeout) AS visit
+        FROM patternmart.visits_to_mend(p_from, p_before, v_timeout) AS visit
         WHERE patternmart.in_share(visit.visitor_id, p_share, p_shares)
     ),
     expected AS (

@@ -7,7 +7,7 @@ LANGUAGE sql STABLE AS $$
             WHEN p_site.name IS NULL OR lower(bare.path) LIKE ANY (p_site.excluded_paths)
                 OR lower(folded.page) LIKE ANY (p_site.excluded_paths) THEN 'excluded'
             WHEN lower(bare.path) = '/robots.txt' THEN 'robots.txt'
-            WHEN (p_method IN ('GET', 'POST') AND starts_with(bare.path, '/')) IS NOT TRUE
+            WHEN p_method NOT IN ('GET', 'POST') OR starts_with(bare.path, '/') IS NOT TRUE
                 THEN 'other'
             WHEN lower(bare.path) LIKE p_site.tag_path THEN 'tag'
             -- Where tags name the pages, the server's own lines would count them again.

@@ -10,7 +10,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.types.json import Jsonb
 
 from patternmart import database
-from patternmart.demo import shop
+from patternmart.demo import shop, weblog
 from patternmart.output import Format, say, show, write_rows
 from patternmart.reports import report_query
 from patternmart.runs import run_cycle
@@ -22,6 +22,7 @@ _REPORTS = [
     ("The funnel: view, cart, checkout and purchase within two hours", "progress", "checkout"),
     ("Lead scores over a rolling 14 days, reset by a purchase", "progress", "hot_lead"),
     ("What regulars are made of; big_order is a purchase of 100 or more", "event-hits", "regular"),
+    ("Where the sessions in the web server's log came from", "referrers", None),
 ]
 _COPY = "COPY patternmart.events (audience_id, event, occurred_at, properties) FROM STDIN"
 _NEXT_STEPS = """\
@@ -40,6 +41,7 @@ def run(db: str | None) -> None:
         conn.execute("SELECT patternmart.apply_settings(%s::jsonb)", [read_document(_SETTINGS)])
         count = _load_events(conn)
         say(f"Invented {count:,} events of {shop.CUSTOMERS:,} customers over {shop.DAYS} days.")
+        say(f"Invented {weblog.load(conn):,} lines of its web server's log.")
         say(run_cycle(target))
 
         for title, name, pattern in _REPORTS:

@@ -15,15 +15,20 @@ _CREDENTIALS = re.compile(r'(?i)(\b(?:bearer|basic)[ +]|://[^\s/:@]*:(?=[^\s/@]*
 
 
 class Privacy:
-    def __init__(self, cookies: Sequence[str], secrets: Sequence[str]) -> None:
-        self.cookies = cookies
+    def __init__(self, id_sources: Sequence[str], secrets: Sequence[str]) -> None:
+        sources = [source.partition(":") for source in id_sources]
+        self.cookies = [name for place, _, name in sources if place == "cookie"]
+        self._id_parameters = [name for place, _, name in sources if place == "query"]
         names = "|".join([_SECRET_NAMES, *map(pl.escape_regex, secrets)])
         # A parameter can also sit, encoded, in a URL that is another's value.
         self._secret = rf"(?i)((?:^|[?&;#]|%3F|%26)(?:{names})(?:=|%3D))[^&#]+"
 
     def masked(self, url: pl.Expr) -> pl.Expr:
-        without_login = url.str.replace(r"^(\w+://)[^/?#]*@", "$1")
-        return without_login.str.replace_all(self._secret, f"${{1}}{_MASK}")
+        url = url.str.replace(r"^(\w+://)[^/?#]*@", "$1")
+        # A NUL, which no URL here has, hides the parameters that sites name from the search.
+        for name in map(pl.escape_regex, self._id_parameters):
+            url = url.str.replace_all(f"((?:^|&){name})=", "$1\0=")
+        return url.str.replace_all(self._secret, f"${{1}}{_MASK}").str.replace_all("\0", "")
 
     def named_cookies(self, text: pl.Expr) -> dict[str, pl.Expr]:
         """A column for each named cookie's value."""

@@ -100,12 +100,12 @@ class Logs:
         import_id: int,
         condition: sql.Composable | None,
     ) -> int:
-        sites, cookies, secrets, self._zone = one_row(
+        sites, id_sources, secrets, self._zone = one_row(
             conn, "SELECT * FROM patternmart.begin_log_load(%s)", [self._site]
         )
         only_site = sites[0] if len(sites) == 1 else None
         self._needs_hosts = not (only_site or self._site)
-        self._privacy = Privacy(cookies, secrets)
+        self._privacy = Privacy(id_sources, secrets)
         self._dictionaries = Dictionaries(self._privacy, self._site, only_site)
         copy = sql.SQL(_COPY).format(
             sql.SQL(", ").join(map(sql.Identifier, _COLUMNS)), condition or sql.SQL("true")
