@@ -98,9 +98,8 @@ def test_every_format_gives_the_same_hit(web):
         "#Software: CloudFront",
         "#Fields: date time x-edge-location sc-bytes c-ip cs-method cs(Host) cs-uri-stem "
         "sc-status cs(Referer) cs(User-Agent) cs-uri-query",
-        f"2024-03-01 10:00:00 LHR 100 {ip} GET d.example /a%2520b 200 {ref} Agent%2520(X11) x=1".replace(
-            " ", "\t"
-        ),
+        f"2024-03-01\t10:00:00\tLHR\t100\t{ip}\tGET\td.example\t/a%2520b\t200\t{ref}\t"
+        "Agent%2520(X11)\tx=1",
         options=["--strict"],
     )
     for text, form in {

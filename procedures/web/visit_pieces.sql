@@ -7,7 +7,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 1 AS $$
     SELECT p_clicks[min(first_place):max(last_place)]
     FROM (
         SELECT min(ordinality) AS first_place, max(ordinality) AS last_place,
-            count(*) FILTER (WHERE count(*) FILTER (WHERE utc::time >= '12:00') > 500) OVER (
+            count(CASE WHEN count(*) FILTER (WHERE utc::time >= '12:00') > 500 THEN 1 END) OVER (
                 ORDER BY utc::date ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS number
         FROM unnest(p_clicks) WITH ORDINALITY, timezone('UTC', occurred_at) AS utc
         GROUP BY utc::date

@@ -17,7 +17,7 @@ def describe_agent(agent: str) -> tuple[str | None, str | None, str | None]:
     robot = None
     if _robots().is_crawler(agent):
         robot = browser.family if browser else _robots().get_matches()
-    return browser and browser.family, platform and platform.family, robot
+    return browser.family if browser else None, platform.family if platform else None, robot
 
 
 @cache

@@ -15,7 +15,7 @@ from patternmart.logs.fields import completed
 _KEYS = {
     "time": "startutc startlocal ts timeiso8601 msec timelocal timestamp time",
     "host": "requesthost host httphost vhost servername",
-    "client": "clientip clienthost remoteip remoteaddr ip client",
+    "client": "clientip clienthost clientaddr remoteip remoteaddr ip client",
     "forwarded": "httpxforwardedfor requestxforwardedfor xforwardedfor",
     "user": "userid clientusername remoteuser",
     "cookie": "httpcookie requestcookie cookie",

@@ -7,6 +7,7 @@ from functools import partial
 
 import polars as pl
 
+from patternmart.errors import BadInput
 from patternmart.files.lines import Lines
 from patternmart.files.rows import has_undecoded_bytes
 from patternmart.logs.alb import split_alb
@@ -92,7 +93,10 @@ def _times(texts: pl.Series, formats: tuple[str, ...], zone: str) -> pl.Series:
     for form in formats:
         if not times.has_nulls():
             break
-        read = texts.str.to_datetime(form, time_unit="us", strict=False)
+        try:
+            read = texts.str.to_datetime(form, time_unit="us", strict=False)
+        except pl.exceptions.PolarsError as error:
+            raise BadInput(f'--log-format: "{form}" does not describe a whole time.') from error
         if read.dtype != _TIME:
             read = read.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
         times = times.fill_null(read.dt.convert_time_zone("UTC"))
