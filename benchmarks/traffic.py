@@ -65,8 +65,11 @@ class Traffic:
         is_robot = client % 8 == 0
         address = ".".join(map(str, (0x0B000000 + client * 21_347).to_bytes(4)))
         rest = f'"{_ROBOTS[client // 8 % 4] if is_robot else _browser(client)}"'
-        if self._with_cookies and not is_robot:
-            rest += f' "vid={client * 2_654_435_761:x}; theme=dark"'
+        cookies = f' "vid={client * 2_654_435_761:x}; theme=dark"'
+        if is_robot or not self._with_cookies:
+            cookies = ""
+        elif random.random() < 0.7:  # The others get their cookie with the first page.
+            rest, cookies = rest + cookies, ""
         referrer = random.choice(
             ["-", "https://www.google.com/", f"https://blog{self._popular(3000, 3)}.example/post"]
         )
@@ -80,6 +83,7 @@ class Traffic:
                 )
             status = random.choices([200, 304, 301, 404, 500], [90, 4, 2, 3.5, 0.5])[0]
             yield second, address, page, status, random.randrange(3000, 60_000), referrer, rest
+            rest, cookies = rest + cookies, ""
             referrer = "-" if is_robot else f"https://shop.example{page}"
             assets = [f"/static/bundle-{part}.js" for part in range(0 if click else 3)]
             assets += [

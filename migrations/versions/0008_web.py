@@ -15,6 +15,7 @@ def upgrade() -> None:
     _dictionaries()
     _hits()
     _derived()
+    _rough_statistics()
 
 
 def _dictionaries() -> None:
@@ -151,12 +152,6 @@ CREATE TABLE patternmart.log_hits (
 );
 -- The only index: all work goes by time, and logs come nearly in its order.
 CREATE INDEX log_hits_by_time ON patternmart.log_hits (occurred_at);
--- A run analyzes the table as it grows, and its plans need only rough figures.
-ALTER TABLE patternmart.log_hits
-    ALTER occurred_at SET STATISTICS 20, ALTER client_id SET STATISTICS 20,
-    ALTER request_id SET STATISTICS 20, ALTER query_id SET STATISTICS 20,
-    ALTER referrer_id SET STATISTICS 20, ALTER bytes SET STATISTICS 0,
-    ALTER import_id SET STATISTICS 20, ALTER status SET STATISTICS 20;
 COMMENT ON TABLE patternmart.log_hits IS
     'One row a readable log line. An id of 0 stands for none. The view hits spells them out.';
 
@@ -254,4 +249,24 @@ COMMENT ON TABLE patternmart.page_totals IS
     'Page views by path and day of the settings'' zone and, with an empty path, by quarter hour. '
     'Jobs append signed amounts, readers add them up, and now and then a run does it for good.';
 COMMENT ON COLUMN patternmart.page_totals.timed_views IS 'Those that another followed.';
+""")
+
+
+def _rough_statistics() -> None:
+    """A run analyzes these tables as they grow, and its plans need no more than a small sample."""
+    op.execute("""
+DO $$
+DECLARE
+    v_column record;
+BEGIN
+    FOR v_column IN
+        SELECT attrelid::regclass AS relation, attname FROM pg_catalog.pg_attribute
+        WHERE attnum > 0 AND attrelid = ANY ('{patternmart.log_hits, patternmart.log_clients,
+            patternmart.log_requests, patternmart.log_queries, patternmart.visits}'::regclass[])
+    LOOP
+        EXECUTE 'ALTER TABLE ' || v_column.relation || ' ALTER ' || v_column.attname
+            || ' SET STATISTICS ' || CASE v_column.attname WHEN 'clicks' THEN 0 ELSE 20 END;
+    END LOOP;
+END
+$$;
 """)

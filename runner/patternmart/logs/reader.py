@@ -27,7 +27,7 @@ _COLUMNS = {
     **dict.fromkeys(("occurred_at", "client_id", "request_id", "query_id", "referrer_id"), 8),
     **{"bytes": 8, "import_id": 4, "status": 2},
 }
-_BATCH_LENGTH = 10_000_000
+_BATCH_LENGTH = 5_000_000
 _COPY = "COPY patternmart.log_hits ({}) FROM STDIN (FORMAT binary) WHERE {}"
 _MICROSECONDS_UNTIL_2000 = 946_684_800_000_000
 
