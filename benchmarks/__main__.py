@@ -10,7 +10,7 @@ import typer
 from benchmarks.harness import bench_server, print_results
 from benchmarks.workload import SHAPES
 
-SUITES = ["patterns", "timed", "logs", "loading"]
+SUITES = ["patterns", "timed", "logs", "loading", "shop"]
 
 
 def main(

@@ -3,7 +3,7 @@ SELECT nullif(clock.as_of, '-infinity') AS clock,
        greatest(clock.newest_input, queue.newest) AS newest_input,
        queue.pending + (
            SELECT count(*) FROM patternmart.log_changes WHERE stage IN ('web', 'web, taken')
-       ) AS pending_changes,
+       ) + (SELECT count(*) FROM patternmart.shop_changes) AS pending_changes,
        queue.waiting AS waiting_for_clock,
        (
            SELECT count(*)

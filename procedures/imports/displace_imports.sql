@@ -22,6 +22,8 @@ BEGIN
             DELETE FROM patternmart.log_hits WHERE import_id = ANY (p_import_ids) RETURNING *
         )
         INSERT INTO patternmart.displaced_hits SELECT p_by, * FROM removed;
+    WHEN 'orders', 'catalog', 'profiles' THEN
+        CALL patternmart.reconsider_imports(p_import_ids);
     END CASE;
 END
 $$;

@@ -12,6 +12,9 @@ BEGIN
     IF v_named.kind <> p_kind THEN
         RAISE 'Import % holds %, not %.', p_import_id, v_named.kind, p_kind
             USING ERRCODE = 'PM114', HINT = 'List the imports with: patternmart imports list';
+    ELSIF v_named.first_import_id IN (SELECT first_import_id FROM patternmart.pull_cursors) THEN
+        RAISE 'Import % is a pull, which no file can stand for.', p_import_id
+            USING ERRCODE = 'PM114', HINT = 'Correct the rows in the source.';
     END IF;
     RETURN ARRAY(
         SELECT import_id FROM patternmart.imports

@@ -33,6 +33,10 @@ BEGIN
                 status
         )
         INSERT INTO patternmart.log_hits SELECT * FROM restored;
+    WHEN 'orders', 'catalog', 'profiles' THEN
+        SELECT * INTO rows_removed, rows_restored
+        FROM patternmart.take_back_shop_rows(p_kind, p_import_id);
+        RETURN;
     END CASE;
     GET DIAGNOSTICS rows_restored = ROW_COUNT;
 END

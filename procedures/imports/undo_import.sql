@@ -6,6 +6,11 @@ DECLARE
     v_import patternmart.imports := patternmart.lock_import(p_import_id);
     v_obstacle integer;
 BEGIN
+    IF v_import.first_import_id IN (SELECT first_import_id FROM patternmart.pull_cursors) THEN
+        SELECT patternmart.undo_pulls(v_import), 0 INTO rows_removed, rows_restored;
+        RETURN;
+    END IF;
+
     PERFORM patternmart.lock_files(head_digest)
     FROM patternmart.imports WHERE replaced_by = p_import_id;
 

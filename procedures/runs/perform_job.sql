@@ -20,6 +20,8 @@ BEGIN
         CASE
             WHEN v_job.kind = 'etl' THEN v_job.changes := patternmart.run_etl_job(v_job);
             WHEN v_job.kind = 'web' THEN v_job.changes := patternmart.run_web_job(v_job);
+            WHEN v_job.kind IN ('orders', 'catalog') THEN
+                v_job.changes := patternmart.run_shop_job(v_job);
             WHEN v_job.type = 1 THEN CALL patternmart.sp_populate_pattern_matchall(p_jobid);
             WHEN v_job.type = 2 THEN CALL patternmart.sp_populate_pattern_counter(p_jobid);
             WHEN v_job.type = 3 THEN CALL patternmart.sp_populate_pattern_wc(p_jobid);

@@ -3,6 +3,7 @@ LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE patternmart.uari_runs AS run SET stage = 'sources' WHERE run.runid = p_run.runid;
     CALL patternmart.start_web(p_run);
+    CALL patternmart.start_shop(p_run);
 END
 $$;
 

@@ -25,6 +25,8 @@ BEGIN
         FROM patternmart.staging_differences AS staging
         UNION ALL
         SELECT web.relation, NULL, 1, web.example FROM patternmart.web_differences() AS web
+        UNION ALL
+        SELECT shop.relation, NULL, 1, shop.example FROM patternmart.shop_differences() AS shop
     )
     SELECT found.relation, coalesce(rule.name, info.name, patternid::text) COLLATE "default",
            sum(found.differences)::bigint, min(found.example)

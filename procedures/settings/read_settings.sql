@@ -3,7 +3,7 @@ CREATE OR REPLACE FUNCTION patternmart.read_settings(
 )
 LANGUAGE sql STABLE AS $$
     WITH section AS (
-        SELECT key AS name, value, key IN ('patterns', 'events', 'sites') AS holds_tables
+        SELECT key AS name, value, key IN ('patterns', 'events', 'sites', 'sources') AS holds_tables
         FROM jsonb_each(p_document)
     ),
     settings AS (
@@ -29,7 +29,7 @@ LANGUAGE sql STABLE AS $$
                 SELECT 'belongs under [settings].' FROM patternmart.settings_grammar() AS rule
                 WHERE rule.section = 'settings' AND rule.key = name
             ),
-            'unknown section. ' || patternmart.spelling_advice(name, '{settings,patterns,events,sites}'))
+            'unknown section. ' || patternmart.spelling_advice(name, '{settings,patterns,events,sites,sources}'))
         FROM section WHERE NOT holds_tables AND name <> 'settings'
         UNION ALL
         SELECT format('%1$s: must hold tables, each headed [%1$s.NAME].', name)

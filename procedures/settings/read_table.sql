@@ -5,6 +5,7 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     c_web_kinds CONSTANT text[] := '{path, encoding, resolver, file, hosts, id sources, networks,
         words, exclusions, subsites, page tag}'::text[];
+    c_source_kinds CONSTANT text[] := '{variable, column list, column map, duration or 0}'::text[];
     v_table text := patternmart.toml_key(p_section, p_name);
     v_type  text;
 BEGIN
@@ -35,9 +36,12 @@ BEGIN
             SELECT * FROM patternmart.read_web_value(rule.path, rule.given, rule.kind)
             WHERE rule.kind = ANY (c_web_kinds)
             UNION ALL
+            SELECT * FROM patternmart.read_source_value(rule.path, rule.given, rule.kind)
+            WHERE rule.kind = ANY (c_source_kinds)
+            UNION ALL
             SELECT * FROM patternmart.read_scalar(
                 rule.path, rule.given, rule.kind, rule.most, rule.choices)
-            WHERE rule.kind <> ALL ('{names,steps,counts,weights}' || c_web_kinds)
+            WHERE rule.kind <> ALL ('{names,steps,counts,weights}' || c_web_kinds || c_source_kinds)
         ) AS checked
         WHERE rule.given IS NOT NULL
             AND (p_section = 'settings' OR rule.given IS DISTINCT FROM rule.default_value)

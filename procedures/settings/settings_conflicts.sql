@@ -33,6 +33,11 @@ LANGUAGE sql STABLE AS $$
         JOIN patternmart.uaci_etlpatterneventinfo AS info USING (name)
         WHERE info.patterneventid NOT IN (SELECT patternid FROM patternmart.pattern_rules)
         UNION ALL
+        SELECT patternmart.toml_key('sources', name, 'modified'),
+            'is missing. Only mode = "bulk", without start, needs no last-modified column.'
+        FROM unnest(p_definitions)
+        WHERE section = 'sources' AND NOT body ? 'modified' AND (body ? 'start' OR NOT body ? 'mode')
+        UNION ALL
         SELECT patternmart.toml_key('events', derived.name, 'event'),
             format('%s is itself a derived event, and derived events do not chain.',
                 to_json(source.name))

@@ -2,7 +2,7 @@ CREATE OR REPLACE FUNCTION patternmart.toml_value(p_value jsonb, p_kind text) RE
 LANGUAGE sql STABLE AS $$
     SELECT CASE
         WHEN p_kind = 'time' THEN to_jsonb((p_value #>> '{}')::timestamptz) #>> '{}'
-        WHEN p_kind = 'duration' THEN (
+        WHEN p_kind IN ('duration', 'duration or 0') AND p_value <> '0' THEN (
             SELECT format('"%s %s%s"', amount, unit.name, CASE WHEN amount <> 1 THEN 's' END)
             FROM (VALUES ('day', 86400), ('hour', 3600), ('minute', 60), ('second', 1))
                     AS unit (name, seconds),

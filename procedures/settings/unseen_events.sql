@@ -22,6 +22,13 @@ BEGIN
     known (name) AS (
         SELECT sample.event FROM patternmart.events AS sample TABLESAMPLE SYSTEM (1)
         UNION SELECT unnest(v_derived)
+        UNION
+        SELECT unnest('{purchase,refund}'::text[])
+        WHERE EXISTS (SELECT FROM patternmart.loaded_orders)
+            OR p_document @? '$.sources.*.kind ? (@ == "orders")'
+        UNION
+        SELECT unnest('{add_to_cart,remove_from_cart}'::text[])
+        WHERE EXISTS (SELECT FROM patternmart.log_queries WHERE query ILIKE '%cevt=%')
     )
     SELECT array_agg(name) INTO v_missing FROM listed
     WHERE NOT EXISTS (

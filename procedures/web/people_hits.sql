@@ -12,6 +12,8 @@ LANGUAGE sql STABLE AS $$
         hit.occurred_at,
         CASE
             WHEN request.kind IN ('robots.txt', 'other') THEN request.kind
+            -- A change to a basket is usually answered with a redirect.
+            WHEN hit.status IN (302, 303) AND query.query ILIKE '%cevt=%' THEN 'tag'
             WHEN hit.status NOT BETWEEN 200 AND 299 AND hit.status <> 304 THEN 'other'
             WHEN request.kind = 'page' THEN 'page'
             WHEN query.tags_excluded THEN 'other'

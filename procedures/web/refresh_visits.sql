@@ -10,6 +10,7 @@ DECLARE
     -- After a change of the rules, a visit that stays as it is may still make other events.
     v_is_all CONSTANT boolean := NOT isfinite(p_from);
     v_has_events CONSTANT boolean := v_is_all OR v_rules @? '$.*.*'
+        OR EXISTS (SELECT FROM patternmart.log_queries WHERE query ILIKE '%cevt=%')
         OR EXISTS (SELECT FROM patternmart.web_sites() WHERE tag_event IS NOT NULL);
     v_changed bigint;
 BEGIN

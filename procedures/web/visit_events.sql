@@ -4,14 +4,18 @@ LANGUAGE sql STABLE ROWS 1 AS $$
     SELECT coalesce(click.customer_id, p_visit.customer_id, p_visit.visitor_id),
         event.name, click.occurred_at,
         CASE WHEN p_visit.customer_id IS NULL THEN 'Visitor' ELSE 'Customer' END,
-        NULL, jsonb_build_object('site', p_visit.site, 'path', click.path),
+        NULL, jsonb_build_object('site', p_visit.site, 'path', click.path) || jsonb_strip_nulls(
+            jsonb_build_object('product_id',
+                coalesce(event.product_id, patternmart.logged_product(nullif(click.query_id, 0))))),
         'web', p_visit.session_id::text
     FROM unnest(p_visit.clicks) AS click, LATERAL (
-        SELECT click.event WHERE click.kind = 'tag'
+        SELECT * FROM patternmart.logged_basket_changes(click.query_id) WHERE click.query_id <> 0
         UNION ALL
-        SELECT rule.key FROM jsonb_each_text(p_page_events -> p_visit.site) AS rule
+        SELECT click.event, NULL WHERE click.kind = 'tag' AND click.event IS NOT NULL
+        UNION ALL
+        SELECT rule.key, NULL FROM jsonb_each_text(p_page_events -> p_visit.site) AS rule
         WHERE click.kind = 'page' AND lower(click.path) LIKE rule.value
-    ) AS event (name)
+    ) AS event (name, product_id)
     WHERE p_visit.robot_sign IS NULL
 $$;
 

@@ -1,14 +1,28 @@
 """Call the report functions. The database lists them and their options, so this knows none."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import psycopg
 from psycopg import sql
 
 from patternmart.database import one_row
 from patternmart.errors import BadInput
+from patternmart.files.headers import plain_header
 
 _REPORTS = "SELECT name, options FROM patternmart.reports"
+_AUDIENCE = sql.SQL("""
+SELECT member.*{columns}
+FROM patternmart.audience({}, {}, patternmart.option_duration('--met-for', {})) AS member {join}
+""")
+_MEMBER_COLUMNS = ("audience_level", "audience_id", "met_at", "score")
+# Outside the definer function, so that it takes the caller's own right to read profiles.
+_PROFILE = sql.SQL("""
+LEFT JOIN LATERAL (
+    SELECT attributes FROM patternmart.profiles
+    WHERE customer_id = member.audience_id AND member.audience_level = 'Customer'
+) AS profile ON true
+ORDER BY member.audience_level COLLATE "C", member.audience_id COLLATE "C"
+""")
 
 
 def report_query(
@@ -43,3 +57,21 @@ def report_query(
             for option, value in given.items()
         ),
     )
+
+
+def audience_query(
+    conn: psycopg.Connection,
+    pattern: str,
+    excluded: list[str],
+    met_for: str | None,
+    attributes: Sequence[str],
+) -> sql.Composed:
+    """The query for who meets a pattern, with a column for each of these profile attributes."""
+    names = [name.strip() for listed in attributes for name in listed.split(",")]
+    columns = []
+    for name in dict.fromkeys(names):
+        (key,) = one_row(conn, "SELECT patternmart.profile_attribute(%s)", [plain_header(name)])
+        heading = f"profile_{name}" if name in _MEMBER_COLUMNS else name
+        columns.append(sql.SQL(", attributes ->> {} AS {}").format(key, sql.Identifier(heading)))
+    join = _PROFILE if columns else sql.SQL("")
+    return _AUDIENCE.format(pattern, excluded, met_for, columns=sql.Composed(columns), join=join)

@@ -12,7 +12,8 @@ from patternmart.errors import Failure
 from patternmart.progress import Bar, progress
 
 _START = """
-SELECT runid, patternmart.setting('parallel_degree')::integer
+SELECT runid, patternmart.setting('parallel_degree')::integer,
+       EXISTS (SELECT FROM patternmart.definitions WHERE section = 'sources')
 FROM patternmart.start_run(patternmart.option_time('--as-of', %s), %s, p_holds_session => true)
 """
 _JOBS_DONE = """
@@ -38,8 +39,12 @@ def run_cycle(db: str | None, as_of: str | None = None, *, rebuild: bool = False
         target = database.conninfo(db)
         _refuse_transaction_pooling(conn, target)
         _prepare(conn)
-        runid, degree = one_row(conn, _START, [as_of, rebuild])
+        runid, degree, has_sources = one_row(conn, _START, [as_of, rebuild])
         bar = stack.enter_context(progress("Running"))
+        if has_sources and not rebuild:
+            from patternmart.pulls.stage import pull_sources
+
+            pull_sources(conn, runid, bar)
 
         workers = [conn]
         while jobs := one_row(conn, "SELECT patternmart.advance_run(%s)", [runid])[0]:

@@ -15,6 +15,12 @@ def read_document(path: Path) -> str:
     """The settings file as JSON text, with TOML's dates and times as ISO text."""
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=_json_float)
+        # Before the database sees it, since a server may log what it is sent.
+        if "://" in str(document.get("sources")):
+            raise BadInput(
+                f"{path} has a URL under [sources], where a password would be stored with it.",
+                'Put the URL in an environment variable, and name that: url_env = "SHOP_URL"',
+            )
         return json.dumps(document, default=lambda moment: moment.isoformat())
     except OSError as error:
         raise BadInput(

@@ -15,6 +15,9 @@ class Kind(StrEnum):
     events = "events"
     states = "states"
     logs = "logs"
+    orders = "orders"
+    catalog = "catalog"
+    profiles = "profiles"
 
 
 class DecimalMark(StrEnum):
@@ -27,7 +30,10 @@ def _option(name: str, metavar: str, help: str, **settings: Any) -> Any:
 
 
 def load(
-    kind: Annotated[Kind, typer.Argument(metavar="KIND", help="events, states or logs.")],
+    kind: Annotated[
+        Kind,
+        typer.Argument(metavar="KIND", help="events, states, logs, orders, catalog or profiles."),
+    ],
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
     column: Annotated[
         list[str] | None, _option("--column", "FIELD=HEADER", "Where a field is. Repeatable.")
@@ -48,7 +54,7 @@ def load(
         ),
     ] = None,
     decimal_mark: Annotated[
-        DecimalMark | None, typer.Option("--decimal-mark", help="Of numbers in extra columns.")
+        DecimalMark | None, typer.Option("--decimal-mark", help="Of amounts and other numbers.")
     ] = None,
     sheet: Annotated[str | None, _option("--sheet", "NAME", "Which sheet of a workbook.")] = None,
     site: Annotated[str | None, _option("--site", "NAME", "Whose logs these are.")] = None,
@@ -78,6 +84,7 @@ def load(
     from patternmart.files.kinds import READERS
     from patternmart.files.options import LoadOptions, ReadOptions
     from patternmart.files.reporting import load_and_report
+    from patternmart.files.shop import SHOP_READERS
 
     if replace is not None and (separate or len(files) > 1):
         raise BadInput("--replace takes one file, and does not go with --separate.")
@@ -85,6 +92,8 @@ def load(
         raise BadInput("--site and --log-format are only for logs.")
     if kind == Kind.logs and (column or date_format or decimal_mark or sheet):
         raise BadInput("Logs are not read as tables.", "Describe their lines with --log-format.")
+    if kind in (Kind.catalog, Kind.profiles) and (first_day or last_day):
+        raise BadInput(f"--from and --to do not apply to {kind}, whose rows have no time.")
     reading = ReadOptions(
         _choices(column or []), encoding, date_format, decimal_mark, sheet, site, log_format
     )
@@ -98,7 +107,7 @@ def load(
         dry_run=dry_run,
     )
     with connect(db) as conn:
-        load_and_report(conn, READERS[kind], files, reading, options)
+        load_and_report(conn, READERS.get(kind) or SHOP_READERS[kind], files, reading, options)
 
 
 def _choices(columns: list[str]) -> dict[str, str]:

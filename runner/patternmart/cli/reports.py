@@ -9,10 +9,6 @@ from patternmart.cli.options import Db, FormatOption, OutputOption
 from patternmart.database import connect
 from patternmart.output import Format, write_rows
 
-_AUDIENCE = """
-SELECT * FROM patternmart.audience(%s, %s, patternmart.option_duration('--met-for', %s))
-"""
-
 
 def _option(name: str, metavar: str, help: str, **settings: Any) -> Any:
     return typer.Option(name, metavar=metavar, help=help, **settings)
@@ -74,10 +70,16 @@ def audience(
         str | None,
         typer.Option(metavar="DURATION", help="Only who met it at least this long ago."),
     ] = None,
+    attributes: Annotated[
+        list[str] | None, _option("--with", "NAME", "Add this column of profiles. Repeatable.")
+    ] = None,
     format: FormatOption = Format.table,
     output: OutputOption = None,
     db: Db = None,
 ) -> None:
     """List who meets a pattern."""
+    from patternmart.reports import audience_query
+
     with connect(db) as conn, conn.transaction(), conn.cursor("audience") as rows:
-        write_rows(rows.execute(_AUDIENCE, [pattern, excluded or [], met_for]), format, output)
+        query = audience_query(conn, pattern, excluded or [], met_for, attributes or [])
+        write_rows(rows.execute(query), format, output)

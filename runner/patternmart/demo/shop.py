@@ -8,7 +8,7 @@ from typing import NamedTuple
 CUSTOMERS = 2500
 DAYS = 90
 
-_PRICES = {"mug": 12, "tea": 8, "grinder": 45, "kettle": 60, "beans": 15, "espresso maker": 180}
+PRICES = {"mug": 12, "tea": 8, "grinder": 45, "kettle": 60, "beans": 15, "espresso maker": 180}
 
 
 class Event(NamedTuple):
@@ -16,6 +16,7 @@ class Event(NamedTuple):
     name: str
     age: timedelta
     properties: dict[str, object] | None
+    products: tuple[str, ...]
 
 
 def events() -> Iterator[Event]:
@@ -26,10 +27,11 @@ def events() -> Iterator[Event]:
         minutes_ago = random.randrange(DAYS * 24 * 60)
         is_first_visit = True
         while minutes_ago > 0:
-            for name, properties in _visit(random, keenness, is_first_visit):
+            for name, properties, *products in _visit(random, keenness, is_first_visit):
                 minutes_ago -= random.randint(1, 3 * 24 * 60 if name == "review" else 6)
                 if minutes_ago > 0:
-                    yield Event(f"C{number:04}", name, timedelta(minutes=minutes_ago), properties)
+                    age = timedelta(minutes=minutes_ago)
+                    yield Event(f"C{number:04}", name, age, properties, tuple(products))
             if random.random() > 0.3 + keenness:
                 break
             minutes_ago -= round(random.expovariate(1 / (7 * 24 * 60)))
@@ -38,19 +40,19 @@ def events() -> Iterator[Event]:
 
 def _visit(
     random: Random, keenness: float, is_first: bool
-) -> Iterator[tuple[str, dict[str, object] | None]]:
+) -> Iterator[tuple[str, dict[str, object] | None, *tuple[str, ...]]]:
     if is_first and random.random() < 0.6:
         yield "signup", None
     basket = []
-    for product in random.sample(list(_PRICES), random.randint(1, 3)):
+    for product in random.sample(list(PRICES), random.randint(1, 3)):
         yield "view_product", {"product": product}
         if random.random() < 0.35 * keenness:
-            basket.append(_PRICES[product])
-            yield "add_to_cart", {"product": product}
+            basket.append(product)
+            yield "add_to_cart", None, product
     if not basket or random.random() > 0.6:
         return
     yield "begin_checkout", None
     if random.random() < 0.7:
-        yield "purchase", {"amount": sum(basket)}
+        yield "purchase", None, *basket
         if random.random() < 0.25:
             yield "review", {"stars": random.choice([3, 4, 4, 5, 5])}

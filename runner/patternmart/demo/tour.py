@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from datetime import datetime
 from pathlib import Path
 from shutil import which
 
@@ -10,7 +11,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.types.json import Jsonb
 
 from patternmart import database
-from patternmart.demo import shop, weblog
+from patternmart.demo import sales, shop, weblog
 from patternmart.output import Format, say, show, write_rows
 from patternmart.reports import report_query
 from patternmart.runs import run_cycle
@@ -23,12 +24,14 @@ _REPORTS = [
     ("Lead scores over a rolling 14 days, reset by a purchase", "progress", "hot_lead"),
     ("What regulars are made of; big_order is a purchase of 100 or more", "event-hits", "regular"),
     ("Where the sessions in the web server's log came from", "referrers", None),
+    ("Sales by primary category, which add up to the total", "category-sales", None),
 ]
 _COPY = "COPY patternmart.events (audience_id, event, occurred_at, properties) FROM STDIN"
 _NEXT_STEPS = """\
 Try next (the demo's database starts afresh each time, so keep nothing in it):
   shop() {{ {program} --db {db} "$@"; }}
   shop audience hot_lead --not regular    # who to write to
+  shop audience abandoned_cart --met-for 1h --with email
   shop status
   cp -i {settings} shop.toml
   shop apply shop.toml && shop run        # after you change a pattern there
@@ -39,9 +42,11 @@ def run(db: str | None) -> None:
     target = database.scratch_database(db)
     with database.connect(target) as conn:
         conn.execute("SELECT patternmart.apply_settings(%s::jsonb)", [read_document(_SETTINGS)])
-        count = _load_events(conn)
+        (now,) = database.one_row(conn, "SELECT date_trunc('second', now())")
+        count = _load_events(conn, now)
         say(f"Invented {count:,} events of {shop.CUSTOMERS:,} customers over {shop.DAYS} days.")
         say(f"Invented {weblog.load(conn):,} lines of its web server's log.")
+        say(f"Invented {sales.load(conn, now):,} order lines, a catalog and profiles.")
         say(run_cycle(target))
 
         for title, name, pattern in _REPORTS:
@@ -58,12 +63,12 @@ def run(db: str | None) -> None:
     show(f"\n{steps}")
 
 
-def _load_events(conn: psycopg.Connection) -> int:
-    (now,) = database.one_row(conn, "SELECT now()")
+def _load_events(conn: psycopg.Connection, now: datetime) -> int:
     cursor = conn.cursor()
     with cursor.copy(_COPY) as copy:
-        for customer, name, age, properties in shop.events():
-            copy.write_row((customer, name, now - age, properties and Jsonb(properties)))
+        for customer, name, age, properties, _ in shop.events():
+            if name not in sales.EVENTS_TAKEN:
+                copy.write_row((customer, name, now - age, properties and Jsonb(properties)))
     return cursor.rowcount
 
 

@@ -86,6 +86,15 @@ class DelimitedTable:
             )
         return rows
 
+    def has(self, *names: str) -> bool:
+        """Whether there is a column for any of these fields."""
+        return not self._fields.keys().isdisjoint(names)
+
+    def other_columns(self, rows: Rows) -> dict[str, list[str]]:
+        """The cells that hold no field, as text."""
+        columns = self._columns(rows)
+        return {name: columns[position] for position, name in self._property_names().items()}
+
     def _below_header(self) -> Iterator[Lines]:
         for lines in self._read():
             above = self._header.number - lines.numbers[0] + 1 if lines else 0

@@ -35,7 +35,7 @@ class Headers:
             raise BadInput(f'There is no field "{name}".', f"--column takes {', '.join(names)}.")
         self.required = [f.name for f in fields if f.is_required or f.name in choices]
         self._ranks = {
-            _plain(header): (field.name, rank)
+            plain_header(header): (field.name, rank)
             for field in fields
             if field.name not in choices
             for rank, group in enumerate((field.name, *field.synonyms))
@@ -46,11 +46,15 @@ class Headers:
         """The headers that could hold each field, with their ranks."""
         found: dict[str, list[tuple[int, str]]] = {}
         for header in headers:
-            chosen = [name for name, it in self._choices.items() if _plain(it) == _plain(header)]
+            chosen = [
+                name
+                for name, it in self._choices.items()
+                if plain_header(it) == plain_header(header)
+            ]
             for name in chosen:
                 found.setdefault(name, []).append((int(header != self._choices[name]), header))
-            if not chosen and _plain(header) in self._ranks:
-                name, rank = self._ranks[_plain(header)]
+            if not chosen and plain_header(header) in self._ranks:
+                name, rank = self._ranks[plain_header(header)]
                 found.setdefault(name, []).append((rank, header))
         return found
 
@@ -62,8 +66,8 @@ class Headers:
         """The header of each field that has one; two for a date and a time that stand apart."""
         matched = {}
         for name, ranked in self.candidates(headers).items():
-            best = sorted((it for rank, it in ranked if rank == min(ranked)[0]), key=_plain)
-            if len(best) > 1 and list(map(_plain, best)) != ["date", "time"]:
+            best = sorted((it for rank, it in ranked if rank == min(ranked)[0]), key=plain_header)
+            if len(best) > 1 and list(map(plain_header, best)) != ["date", "time"]:
                 raise BadInput(
                     f"Both {quoted(best[0])} and {quoted(best[1])} could be the {name}.",
                     "Rename one of them."
@@ -75,5 +79,6 @@ class Headers:
 
 
 @lru_cache(maxsize=4096)
-def _plain(header: str) -> str:
+def plain_header(header: str) -> str:
+    """What headers are matched by: no case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header).casefold()) or header

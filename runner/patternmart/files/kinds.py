@@ -15,7 +15,7 @@ from patternmart.files.names import read_ids, read_names
 from patternmart.files.options import ReadOptions
 from patternmart.files.rows import BadValueError, Rows, quoted
 from patternmart.files.source import Source
-from patternmart.files.tables import all_cells, open_table
+from patternmart.files.tables import Table, all_cells, open_table
 from patternmart.files.times import TimeColumn
 
 _AUDIENCE = (
@@ -45,8 +45,10 @@ class TableReader:
     time_column: str
     fields: tuple[Field, ...]
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
-        self._table = open_table(source, self.fields, options)
+    def __init__(self, source: Source | Table, options: ReadOptions) -> None:
+        self._table = (
+            open_table(source, self.fields, options) if isinstance(source, Source) else source
+        )
         self._times = TimeColumn(
             options.date_format, partial(all_cells, self._table, self.time_column)
         )
@@ -82,7 +84,7 @@ class Events(TableReader):
         Field("event_id", ("message_id insert_id",), is_required=False),
     )
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
+    def __init__(self, source: Source | Table, options: ReadOptions) -> None:
         super().__init__(source, options)
         self._names: set[str] = set()
 

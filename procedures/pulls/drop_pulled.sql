@@ -1,0 +1,39 @@
+CREATE OR REPLACE FUNCTION patternmart.drop_pulled(p_source text, p_keys text[]) RETURNS bigint
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+DECLARE
+    v_gone patternmart.pulled_rows[];
+BEGIN
+    WITH gone AS (
+        DELETE FROM patternmart.pulled_rows AS pulled
+        WHERE source = p_source AND source_key = ANY (p_keys)
+        RETURNING pulled
+    )
+    SELECT array_agg(pulled) INTO v_gone FROM gone WHERE (pulled).owner_id IS NOT NULL;
+    IF v_gone IS NULL THEN
+        RETURN 0;
+    END IF;
+
+    CASE (SELECT kind FROM patternmart.pull_cursors WHERE source = p_source)
+    WHEN 'orders' THEN
+        DELETE FROM patternmart.loaded_orders AS kept USING unnest(v_gone) AS gone
+        WHERE (kept.order_id, kept.import_id, kept.source_key)
+            = (gone.owner_id, gone.import_id, gone.source_key);
+    WHEN 'catalog' THEN
+        DELETE FROM patternmart.loaded_catalog AS kept USING unnest(v_gone) AS gone
+        WHERE (kept.product_id, kept.import_id, kept.source_key)
+            = (gone.owner_id, gone.import_id, gone.source_key);
+    WHEN 'profiles' THEN
+        DELETE FROM patternmart.loaded_profiles AS kept USING unnest(v_gone) AS gone
+        WHERE (kept.customer_id, kept.import_id, kept.source_key)
+            = (gone.owner_id, gone.import_id, gone.source_key);
+    WHEN 'events' THEN
+        DELETE FROM patternmart.events AS kept USING unnest(v_gone) AS gone
+        WHERE (kept.audience_id, kept.import_id, kept.properties ->> 'source_key')
+            = (gone.owner_id, gone.import_id, gone.source_key);
+    END CASE;
+    RETURN cardinality(v_gone);
+END
+$$;
+
+COMMENT ON FUNCTION patternmart.drop_pulled IS
+    'Removes what was pulled under these keys, and says how many rows that was.';

@@ -1,0 +1,24 @@
+CREATE OR REPLACE FUNCTION patternmart.order_events(p_order_ids text[])
+RETURNS SETOF patternmart.source_events
+LANGUAGE sql STABLE AS $$
+    -- Some exports name the customer on an order's first line only.
+    WITH line AS (
+        SELECT order_id, currency, amount, ordered_at,
+               coalesce(customer_id, min(customer_id) OVER (PARTITION BY order_id)) AS customer_id
+        FROM patternmart.order_lines
+        WHERE order_id = ANY (p_order_ids)
+    )
+    SELECT customer_id, CASE WHEN sum(amount) < 0 THEN 'refund' ELSE 'purchase' END,
+           min(ordered_at), 'Customer', NULL,
+           jsonb_strip_nulls(jsonb_build_object(
+               'order_id', order_id, 'amount', patternmart.money_shown(sum(amount)),
+               'currency', currency
+           )),
+           'shop', order_id
+    FROM line
+    WHERE customer_id IS NOT NULL
+    GROUP BY order_id, customer_id, currency
+$$;
+
+COMMENT ON FUNCTION patternmart.order_events IS
+    'The purchase or refund that each of these orders is: one for each currency, none for a guest.';

@@ -1,0 +1,18 @@
+CREATE OR REPLACE FUNCTION patternmart.sales_behind(
+    p_per text, p_key text, p_from date, p_to date, p_category text, p_currency text
+) RETURNS SETOF patternmart.sale
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+DECLARE
+    v_days record := patternmart.chosen_period(p_from, p_to);
+    v_category CONSTANT text := patternmart.known_category(p_category);
+BEGIN
+    RETURN QUERY
+    SELECT *
+    FROM patternmart.chosen_sales(v_days.starts, v_days.ends, v_category, p_currency)
+    WHERE p_key COLLATE "C" =
+        CASE p_per WHEN 'product' THEN product_id WHEN 'category' THEN category ELSE customer_id END
+    ORDER BY ordered_at, order_id, length(line), line, product_id, quantity, amount;
+END
+$$;
+
+COMMENT ON FUNCTION patternmart.sales_behind IS 'The order lines behind one key of sales_totals.';

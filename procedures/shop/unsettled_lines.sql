@@ -1,0 +1,29 @@
+CREATE OR REPLACE FUNCTION patternmart.unsettled_lines(p_order_ids text[])
+RETURNS TABLE (place tid, order_id text, replaced_by integer)
+LANGUAGE sql STABLE AS $$
+    WITH stored AS (
+        SELECT line.ctid AS place, line.order_id, line.line, line.product_id, line.replaced_by,
+               import.first_import_id AS file_id, import.replaced_by AS file_replaced_by,
+               CASE WHEN import.in_force THEN ARRAY[import_id, import.first_import_id] END AS load
+        FROM patternmart.loaded_orders AS line
+        JOIN patternmart.imports AS import USING (import_id)
+        WHERE line.order_id = ANY (p_order_ids)
+    ),
+    -- Two lines are versions of each other by number if both have one, and else by product.
+    contested AS (
+        SELECT *, CASE WHEN line IS NULL THEN max(load) OVER by_product ELSE greatest(
+            max(load) OVER by_number, max(load) FILTER (WHERE line IS NULL) OVER by_product
+        ) END AS latest
+        FROM stored
+        WINDOW by_number AS (PARTITION BY order_id, line),
+               by_product AS (PARTITION BY order_id, product_id)
+    )
+    -- A file that grew is still one file, whose lines never replace each other.
+    SELECT place, order_id, successor
+    FROM contested,
+         coalesce(file_replaced_by, CASE WHEN latest[2] <> file_id THEN latest[1] END) AS successor
+    WHERE (successor IS NULL) <> (replaced_by IS NULL)
+$$;
+
+COMMENT ON FUNCTION patternmart.unsettled_lines IS
+    'The lines of these orders that count and should not, or the reverse, with their right mark.';

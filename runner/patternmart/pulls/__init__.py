@@ -1,0 +1,1 @@
+"""Pulls from live databases, the first stage of a run."""
