@@ -40,6 +40,10 @@ def remote(request, conn):
     return remote
 
 
+# For rules that no query to the source takes part in.
+one_engine = pytest.mark.parametrize("remote", ["sqlite"], indirect=True)
+
+
 @pytest.fixture
 def pull(cli, conn):
     def once():
@@ -101,6 +105,7 @@ def test_a_row_that_commits_later_than_the_overlap_is_found_within_a_day(
     assert pull() == ["1", "2"]
 
 
+@one_engine
 def test_a_pull_killed_between_rows_of_one_time_loses_none(remote, conn, db_url, pull):
     remote.execute(
         f"""WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 2001)
@@ -127,6 +132,7 @@ def test_a_pull_killed_between_rows_of_one_time_loses_none(remote, conn, db_url,
     assert outcomes(conn) == ["failed", "succeeded"]
 
 
+@one_engine
 def test_rows_that_left_the_source_stay_unless_deletes_are_mirrored(remote, conn, pull):
     sell(remote, 1)
     sell(remote, 2)
@@ -222,6 +228,7 @@ def test_a_url_in_the_settings_is_refused_unseen(cli, tmp_path):
     )
 
 
+@one_engine
 def test_a_bad_row_is_rejected_once(remote, cli, conn, pull):
     sell(remote, 1)
     sell(remote, 2)
@@ -230,6 +237,7 @@ def test_a_bad_row_is_rejected_once(remote, cli, conn, pull):
     assert rows(conn, "SELECT reason FROM patternmart.import_rejects") == [("product_id is empty",)]
 
 
+@one_engine
 def test_the_later_of_a_file_and_a_pull_wins(remote, cli, pull):
     sell(remote, 1)
     pull()
@@ -239,6 +247,7 @@ def test_the_later_of_a_file_and_a_pull_wins(remote, cli, pull):
     assert pull() == ["8"]
 
 
+@one_engine
 def test_a_key_that_repeats_or_changes_is_refused_until_the_pulls_are_undone(
     remote, cli, conn, pull
 ):

@@ -30,7 +30,8 @@ def source_engine(variable: str) -> Iterator[sa.Engine]:
         sa.event.listen(engine, "engine_connect", lambda conn: conn.exec_driver_sql(limit))
     try:
         yield engine
-    except sa.exc.SQLAlchemyError as error:
+    # Drivers raise the built-in errors for values that Python cannot hold.
+    except (sa.exc.SQLAlchemyError, ValueError, OverflowError) as error:
         raise Failure(_without_secrets(getattr(error, "orig", None) or error, url)) from None
 
 
