@@ -216,3 +216,16 @@ def test_a_changed_target_meets_nobody_before_the_backfill(conn, db_url):
     define(conn, buyer={"type": "counter", "events": {"review": 1}})
     with paused_run(conn, db_url, "etl"):
         assert rows(conn, "SELECT state FROM patternmart.pattern_progress") == [(0,)]
+
+
+def test_a_view_has_the_figures_of_status(conn):
+    figures = "SELECT health, last_outcome, pending_changes FROM patternmart.current_status"
+    assert rows(conn, figures) == [("stale", None, 0)]
+    define(conn, buyer=BUYER)
+    run(conn)
+    add(conn, "ab")
+    assert rows(conn, figures) == [("ok", "succeeded", 2)]
+    [(status, view)] = rows(
+        conn, "SELECT patternmart.status(), to_json(view) FROM patternmart.current_status AS view"
+    )
+    assert status["backlog"].items() <= view.items()

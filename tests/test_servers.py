@@ -10,12 +10,14 @@ import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-import commands
-from commands import client_program, psql
+import everything
+from commands import psql
 from mart import BUYER, add, define, differences, eventually, histogram, rows, run, runner
 from patternmart import binaries, database
 from patternmart.cluster import Cluster
 from patternmart.errors import Failure
+from shop import HEADER, load
+from weblogs import line
 
 
 @pytest.fixture
@@ -62,7 +64,7 @@ def test_a_dump_with_work_pending_carries_on_in_another_cluster(conn, db_url, ot
     run(conn)
     add(conn, "bc")
     conn.execute("DELETE FROM patternmart.events WHERE audience_id = 'a'")
-    dump = commands.run(client_program("pg_dump"), "--no-owner", "--no-privileges", db_url).stdout
+    dump = everything.dump(db_url, "--no-owner", "--no-privileges")
     url = other_cluster.url("postgres")
     assert psql(url, dump).stderr == ""
 
@@ -72,6 +74,27 @@ def test_a_dump_with_work_pending_carries_on_in_another_cluster(conn, db_url, ot
         run(restored)
         assert histogram(restored) == histogram(conn) == {1: 1, 3: 1}
         assert rows(restored, feed) == rows(conn, feed)
+        assert differences(restored) == []
+
+
+def test_logs_orders_and_tombstones_carry_on_after_a_restore(conn, cli, db_url, other_cluster):
+    everything.fill(conn, cli)
+    cli("prune", "--before", "2024-03-02")
+    cli("forget", everything.ANN)
+    load(cli, "logs", line("00:20", "/pricing", day="02/Mar/2024", extra="vid=b; cid=cy"))
+    load(cli, "orders", HEADER, "1,tea,3,5,2024-03-01,cy")
+    url = other_cluster.url("postgres")
+    assert psql(url, everything.dump(db_url, "--no-owner", "--no-privileges")).stderr == ""
+
+    feed = "SELECT position, pattern, audience_id, entered FROM patternmart.pattern_transitions"
+    with database.connect(url) as restored:
+        published = rows(restored, feed)
+        for each in (conn, restored):
+            add(each, [everything.ANN])
+            run(each)
+        assert everything.results(restored) == everything.results(conn)
+        assert rows(restored, feed) == rows(conn, feed) != published
+        assert everything.ANN not in str(everything.results(restored))
         assert differences(restored) == []
 
 

@@ -31,9 +31,9 @@ SELECT visit.session_id,
     -- The rest of a host's name often spells out its address.
     substring(coalesce(place.host_name, client.host_name)
         FROM '\.((?:[^.]+\.(?:ac|co|com|edu|gov|ne|net|or|org)\.[a-z]{2})|[^.]+\.[a-z]+)$') AS domain,
-    visit.ended_at + site.timeout >= (SELECT as_of FROM patternmart.clock) AS is_open
+    (visit.ended_at + site.timeout >= (SELECT as_of FROM patternmart.clock)) IS TRUE AS is_open
 FROM patternmart.visits AS visit
-LEFT JOIN patternmart.web_sites() AS site ON site.name = visit.site
+LEFT JOIN patternmart.site_outlines() AS site ON site.name = visit.site
 LEFT JOIN patternmart.log_queries AS query ON query.query_id = visit.clicks[1].query_id
 LEFT JOIN patternmart.log_clients AS client ON client.client_id = visit.clicks[1].client_id
 LEFT JOIN patternmart.log_origins AS origin ON origin.origin_id = client.origin_id
@@ -41,7 +41,7 @@ LEFT JOIN patternmart.log_agents AS agent ON agent.agent_id = client.agent_id
 LEFT JOIN patternmart.address_lookups AS place ON place.address = client.address
 LEFT JOIN patternmart.log_referrers AS referrer
     ON referrer.referrer_id = visit.clicks[1].referrer_id
-    AND NOT patternmart.is_own_host(referrer.host, origin.host, site.hosts)
+    AND NOT patternmart.is_own_host(referrer.host, origin.host, coalesce(site.hosts, '{}'))
 WHERE visit.robot_sign IS NULL AND visit.page_views > 0;
 
 COMMENT ON VIEW patternmart.sessions IS 'People''s visits, as of the last run.';

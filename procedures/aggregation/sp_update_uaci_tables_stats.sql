@@ -14,8 +14,7 @@ BEGIN
             AND pg_relation_size(class.oid) / current_setting('block_size')::integer
                 NOT BETWEEN class.relpages * 0.8 AND class.relpages * 1.2
     LOOP
-        -- Without SKIP_LOCKED this would wait for autovacuum, and then cancel it.
-        EXECUTE format('ANALYZE (SKIP_LOCKED) %s', v_table);
+        CALL patternmart.analyze_table(v_table);
     END LOOP;
 END
 $$;

@@ -4,7 +4,7 @@ DECLARE
     v_repeated text;
     v_removed bigint := 0;
 BEGIN
-    ANALYZE (SKIP_LOCKED) patternmart.compared_keys;
+    CALL patternmart.analyze_table('patternmart.compared_keys');
     SELECT source_key INTO v_repeated
     FROM patternmart.compared_keys GROUP BY source_key HAVING count(*) > 1 LIMIT 1;
     IF FOUND THEN

@@ -23,6 +23,9 @@ BEGIN
         customer_key = rule.customer_key
     FROM patternmart.outdated_log_clients AS rule
     WHERE rule.client_id = client.client_id;
+
+    -- A new rule may find a forgotten id where none was seen before.
+    PERFORM patternmart.erase_hits(NULL);
 END
 $$;
 

@@ -14,7 +14,8 @@ LANGUAGE sql STABLE AS $$
         FROM patternmart.visits_to_mend(p_from, p_before, p_timeout) AS visit,
             unnest(visit.clicks) AS click
         WHERE patternmart.in_share(visit.visitor_id, p_share, p_shares)
-            AND (click.occurred_at < p_from OR click.occurred_at >= p_before)
+            AND (click.occurred_at < greatest(p_from, (SELECT patternmart.pruned_before()))
+                OR click.occurred_at >= p_before)
     ),
     judged AS (
         SELECT step.*, site.views_a_minute,
@@ -22,7 +23,8 @@ LANGUAGE sql STABLE AS $$
             OR site.referrals_split AND patternmart.external_host(step.click, site.hosts) IS NOT NULL
                 AS starts_visit
         FROM step
-        JOIN patternmart.web_sites() AS site ON site.name = step.site
+        -- Clicks whose hits were pruned outlive their site.
+        LEFT JOIN patternmart.web_sites() AS site ON site.name = step.site
         WINDOW in_order AS (PARTITION BY step.visitor_id, step.site ORDER BY step.occurred_at)
     ),
     -- Clicks of one instant share a number, so no two visits of a visitor start together.

@@ -13,8 +13,9 @@ BEGIN
         INSERT INTO patternmart.page_totals
         SELECT *, p_run.runid FROM patternmart.expected_page_totals;
         DELETE FROM patternmart.source_events AS event
-        WHERE event.source = 'web' AND NOT EXISTS (
-            SELECT FROM patternmart.visits WHERE session_id::text = event.source_key);
+        WHERE event.source = 'web' AND event.occurred_at >= (SELECT patternmart.pruned_before())
+            AND NOT EXISTS (
+                SELECT FROM patternmart.visits WHERE session_id::text = event.source_key);
     ELSE
         -- A day's rows are filed under its start, up to 25 hours before the period.
         v_crowded := ARRAY(

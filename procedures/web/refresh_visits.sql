@@ -65,6 +65,7 @@ BEGIN
             OFFSET 0
         ) AS side (place, event)
         WHERE v_has_events AND (compared.differs OR v_is_all)
+            AND (side.event).occurred_at >= (SELECT patternmart.pruned_before())
         GROUP BY side.event
     ),
     withdrawn AS (

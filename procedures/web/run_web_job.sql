@@ -20,6 +20,7 @@ BEGIN
         ELSIF p_job.share > 0 THEN
             CONTINUE;
         END IF;
+        v_from := greatest(v_from, patternmart.pruned_before());
         DELETE FROM patternmart.log_totals WHERE quarter_hour >= v_from AND quarter_hour < v_before;
         INSERT INTO patternmart.log_totals
         SELECT * FROM patternmart.expected_log_totals(v_from, v_before);

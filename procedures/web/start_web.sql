@@ -26,7 +26,7 @@ BEGIN
             AND pg_relation_size(class.oid) / current_setting('block_size')::integer
                 NOT BETWEEN class.relpages * 0.8 AND class.relpages * 1.2
     LOOP
-        EXECUTE format('ANALYZE (SKIP_LOCKED) %s', v_table);
+        CALL patternmart.analyze_table(v_table);
     END LOOP;
 
     IF EXISTS (SELECT FROM patternmart.taken_periods('0') WHERE NOT isfinite(from_time)) THEN

@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION patternmart.subsite(p_site text, p_path text) RETURNS text
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
+LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT subsite.key
     FROM patternmart.definitions AS site, jsonb_each_text(site.body -> 'subsites') AS subsite
     WHERE site.section = 'sites' AND site.name = p_site

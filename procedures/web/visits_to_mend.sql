@@ -5,6 +5,7 @@ LANGUAGE sql STABLE AS $$
     -- A click after noon also bears on whether its visit is cut at midnight: see visit_pieces.
     SELECT * FROM patternmart.visits_around(
         p_from - p_timeout, p_before + interval '12 hours' + 2 * p_timeout)
+    WHERE ended_at >= (SELECT patternmart.pruned_before())
 $$;
 
 COMMENT ON FUNCTION patternmart.visits_to_mend IS

@@ -4,6 +4,7 @@ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
     v_reach CONSTANT interval := patternmart.id_reach();
     v_rules CONSTANT jsonb := patternmart.page_event_rules();
+    v_from CONSTANT timestamptz := patternmart.pruned_before();
 BEGIN
     IF EXISTS (SELECT FROM patternmart.log_changes WHERE stage IN ('web', 'web, taken')) THEN
         RETURN;
@@ -18,7 +19,7 @@ BEGIN
     UNION ALL
     SELECT 'visits', (side.visit).session_id::text
     FROM (
-        SELECT 1, stored FROM patternmart.visits AS stored
+        SELECT 1, stored FROM patternmart.visits AS stored WHERE stored.ended_at >= v_from
         UNION ALL
         SELECT -1, expected
         FROM patternmart.expected_visits('-infinity', 'infinity', '0', v_reach, 0, 1) AS expected
@@ -32,11 +33,12 @@ BEGIN
         SELECT -1, expected
         FROM patternmart.visits AS visit, patternmart.visit_events(visit, v_rules) AS expected
     ) AS side (sign, event)
+    WHERE (side.event).occurred_at >= v_from
     GROUP BY side.event HAVING sum(sign) <> 0
     UNION ALL
     SELECT 'log_totals', side.total::text
     FROM (
-        SELECT 1, stored FROM patternmart.log_totals AS stored
+        SELECT 1, stored FROM patternmart.log_totals AS stored WHERE stored.quarter_hour >= v_from
         UNION ALL
         SELECT -1, expected FROM patternmart.expected_log_totals('-infinity', 'infinity') AS expected
     ) AS side (sign, total)

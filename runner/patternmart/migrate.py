@@ -105,6 +105,7 @@ def _installation() -> Iterator[Step]:
     yield from _views_in_dependency_order()
     yield from map(_read, schema.files("triggers/*.sql"))
     yield _read(schema.ROOT / "migrations/install/retire.sql")
+    yield Step("the granted roles' rights", "CALL patternmart.renew_access();")
     yield Step(
         "the version stamp",
         "COMMENT ON TABLE patternmart.installed_objects IS\n"

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from patternmart import schema
-from patternmart.cli import database, demo, imports, load, reports, runs, settings
+from patternmart.cli import database, demo, imports, load, operations, reports, runs, settings
 from patternmart.cli.options import Db
 from patternmart.cli.reporting import ReportingGroup
 from patternmart.output import show
@@ -30,6 +30,9 @@ app.command()(reports.report)
 app.command()(reports.audience)
 app.command()(runs.verify)
 app.command()(runs.rebuild)
+app.command()(operations.forget)
+app.command()(operations.prune)
+app.command()(operations.grant)
 app.add_typer(imports.imports_app, name="imports")
 app.add_typer(database.db_app, name="db")
 

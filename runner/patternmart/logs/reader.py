@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from itertools import groupby
 
 import numpy as np
@@ -29,6 +30,7 @@ _COLUMNS = {
 }
 _BATCH_LENGTH = 5_000_000
 _COPY = "COPY patternmart.log_hits ({}) FROM STDIN (FORMAT binary) WHERE {}"
+_PRUNED_BEFORE = "SELECT nullif(patternmart.pruned_before(), '-infinity')"
 _MICROSECONDS_UNTIL_2000 = 946_684_800_000_000
 
 
@@ -48,6 +50,7 @@ class Logs:
     _dictionaries: Dictionaries
     _zone: str
     _needs_hosts: bool
+    _pruned_before: datetime | None
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source = source
@@ -82,6 +85,11 @@ class Logs:
                 "The file has lines without a host, and there are several sites.",
                 "Say which site they belong to with --site NAME.",
             )
+        if self._pruned_before:
+            is_pruned = hits["time"] < self._pruned_before.astimezone(UTC)
+            reason = f"is from before {self._pruned_before.isoformat()}, which has been pruned"
+            faults |= dict.fromkeys(hits["index"].filter(is_pruned), reason)
+            hits = hits.filter(~is_pruned)
         if faults:
             texts = list(lines.texts)
             for index in faults:
@@ -103,6 +111,7 @@ class Logs:
         sites, id_sources, secrets, self._zone = one_row(
             conn, "SELECT * FROM patternmart.begin_log_load(%s)", [self._site]
         )
+        (self._pruned_before,) = one_row(conn, _PRUNED_BEFORE)
         only_site = sites[0] if len(sites) == 1 else None
         self._needs_hosts = not (only_site or self._site)
         self._privacy = Privacy(id_sources, secrets)

@@ -1,0 +1,181 @@
+"""Erasing one person, for good."""
+
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psycopg
+import pytest
+
+from everything import ANN, BOB, FILES, SITE, apply, dump, fill, load_all, results
+from mart import (
+    BUYER,
+    add,
+    backends,
+    define,
+    differences,
+    eventually,
+    histogram,
+    paused_run,
+    rows,
+    run,
+    waiting,
+)
+from weblogs import Web, line
+
+
+def traces(db_url):
+    """Lines of a dump with her id, however its @ is written."""
+    return [text for text in dump(db_url, "--data-only").splitlines() if "x.example" in text]
+
+
+def forget(cli, person=ANN, *options):
+    result = cli("forget", person, *options)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def test_no_trace_is_left_and_no_load_or_undo_brings_one_back(conn, cli, db_url):
+    fill(conn, cli)
+    for number, kind in ((1, "events"), (2, "states"), (6, "logs")):
+        corrected = "\n".join(FILES[kind][:1] + FILES[kind][:0:-1]) + "\n"
+        assert cli("load", kind, "-", "--replace", number, input=corrected).exit_code == 0
+    bobs = "SELECT * FROM patternmart.pattern_progress WHERE audience_id = %s ORDER BY 1"
+    before = rows(conn, bobs, BOB), results(conn, "report_product_sales()")
+    assert traces(db_url)
+
+    assert "2  sessions" in forget(cli)
+    assert (traces(db_url), differences(conn)) == ([], [])
+    run(conn)
+    assert (traces(db_url), differences(conn)) == ([], [])
+    assert (rows(conn, bobs, BOB), results(conn, "report_product_sales()")) == before
+    web = Web(conn, cli)
+    assert web.select("customer_id", "order_lines") == [None, BOB]
+    assert web.select("visitor_id", "sessions") == ["b", "b", "c"]
+    assert BOB in str(web.select("line", "import_rejects"))
+    erased = results(conn)
+
+    for number in (7, 8, 9):
+        assert cli("imports", "undo", number).exit_code == 0
+    assert traces(db_url) == []
+    for number in range(1, 7):
+        assert cli("imports", "undo", number).exit_code == 0
+    load_all(cli)
+    assert traces(db_url) == []
+    run(conn)
+    assert results(conn) == erased
+
+    for kind, lines in FILES.items():
+        shorter = "\n".join(lines[:1] + lines[2:]) + "\n" if kind != "catalog" else None
+        assert not shorter or cli("load", kind, "-", "--separate", input=shorter).exit_code == 0
+    add(conn, [ANN])
+    conn.execute("UPDATE patternmart.events SET audience_id = %s", [ANN])
+    assert traces(db_url) == []
+    conn.execute("CALL patternmart.rebuild()")
+    assert (traces(db_url), differences(conn)) == ([], [])
+
+
+def test_a_dry_run_counts_the_same_and_changes_nothing(conn, cli, db_url):
+    fill(conn, cli)
+    before = traces(db_url)
+    counts = forget(cli, ANN, "--dry-run").splitlines()[1:]
+    assert (traces(db_url), rows(conn, "TABLE patternmart.tombstones")) == (before, [])
+    assert forget(cli).splitlines()[1:] == counts
+    assert "Nothing" in forget(cli)
+    assert cli("forget", "").exit_code == 2
+
+
+def test_frozen_sessions_are_erased_too(conn, cli, db_url):
+    fill(conn, cli)
+    cli("prune", "--before", "2024-03-03")
+    forget(cli)
+    assert (traces(db_url), differences(conn)) == ([], [])
+    pages = Web(conn, cli).select("page, views", "report_pages()")
+    assert pages == [("/", 1), ("/pricing", 2), ("/pricing/pro", 1)]
+
+
+@pytest.mark.parametrize("is_pruned", [False, True])
+def test_a_short_id_takes_nothing_of_others(conn, cli, is_pruned):
+    web = Web(conn, cli)
+    apply(conn)
+    web.run(
+        line("10:00", "/a?cid=42", extra="vid=shared"),
+        line("10:00:30", "/pricing?cid=420", extra="vid=shared"),
+        line("10:42", "/product/42?page=42", extra="vid=other"),
+        "192.0.2.42 - 420 [01/Mar/2024:10:42:00",
+    )
+    if is_pruned:
+        cli("prune", "--before", "2024-03-02")
+    forget(cli, "42")
+    web.run()
+    assert web.select("path, customer_id", "weblog_detail") == [
+        ("/pricing", "420"),
+        ("/product/42", None),
+    ]
+    assert web.select("audience_id", "pattern_progress") == ["420"]
+    assert web.select("line", "import_rejects") != [""]
+
+
+def test_a_new_rule_does_not_find_the_id_again(conn, cli, db_url):
+    web = Web(conn, cli)
+    apply(conn)
+    forget(cli)
+    web.run(line("10:00", f"/pricing?uid={ANN}"), line("12:00"))
+    apply(conn, sites={"shop": SITE | {"customer_id": ["query:uid"]}})
+    run(conn)
+    assert (traces(db_url), web.sessions()) == ([], [("12:00", "12:00", 1)])
+
+
+@pytest.mark.parametrize("kind", ["profiles", "events", "orders"])
+def test_no_pull_brings_them_back(conn, cli, db_url, tmp_path, monkeypatch, kind):
+    monkeypatch.setenv("SHOP_URL", f"sqlite:///{tmp_path}/shop.db")
+    key = "customer_id" if kind == "profiles" else "order_id"
+    source = {"kind": kind, "url_env": "SHOP_URL", "table": "t", "modified": "changed"}
+    apply(conn, sources={"erp": source | {"key": [key]}})
+    with closing(sqlite3.connect(tmp_path / "shop.db", isolation_level=None)) as remote:
+        remote.execute(f"""
+            CREATE TABLE t AS SELECT column1 AS customer_id, column2 AS order_id, 'signup' AS event,
+                'tea' AS product_id, 1 AS quantity, 5 AS amount, '2024-06-01' AS timestamp,
+                '2024-06-01 12:00:00' AS changed
+            FROM (VALUES ('{ANN}', 1), ('{BOB}', 2))
+        """)
+        assert cli("run").exit_code == 0 and traces(db_url)
+        forget(cli)
+        assert traces(db_url) == []
+        remote.execute("UPDATE t SET changed = '2024-06-02 12:00:00'")
+    assert cli("run").exit_code == 0
+    assert (traces(db_url), differences(conn)) == ([], [])
+    assert BOB in dump(db_url, "--data-only")
+
+
+def forget_elsewhere(db_url, person):
+    with psycopg.connect(db_url) as other:
+        other.execute("SELECT patternmart.forget(%s)", [person])
+
+
+@pytest.mark.parametrize("stage", ["etl", "publishing"])
+def test_it_waits_for_a_live_run(conn, db_url, stage):
+    define(conn, buyer=BUYER)
+    add(conn, [ANN] * 3 + [BOB])
+    with ThreadPoolExecutor() as pool, paused_run(conn, db_url, stage) as (process, resume):
+        forgetting = pool.submit(forget_elsewhere, db_url, ANN)
+        eventually(lambda: backends(conn, "wait_event = 'PgSleep'"))
+        resume()
+        assert process.wait() == 0
+        forgetting.result()
+    run(conn)
+    assert (traces(db_url), histogram(conn), differences(conn)) == ([], {1: 1}, [])
+
+
+def test_writers_that_began_earlier_leave_nothing_either(conn, db_url):
+    with psycopg.connect(db_url) as writer, psycopg.connect(db_url) as late:
+        late.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+        add(writer, [ANN])
+        with ThreadPoolExecutor() as pool:
+            forgetting = pool.submit(forget_elsewhere, db_url, ANN)
+            waiting(conn)
+            writer.commit()
+            forgetting.result()
+        with pytest.raises(psycopg.errors.SerializationFailure):
+            add(late, [ANN])
+    assert traces(db_url) == []

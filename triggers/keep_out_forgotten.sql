@@ -1,0 +1,79 @@
+CREATE OR REPLACE FUNCTION patternmart.keep_out_forgotten() RETURNS trigger
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET jit = off SET work_mem = '64MB' AS $$
+DECLARE
+    v_ids text[];
+BEGIN
+    -- A snapshot from before a forget would miss its tombstone. This makes such a writer retry.
+    IF current_setting('transaction_isolation') <> 'read committed' THEN
+        PERFORM FROM patternmart.erasure FOR SHARE;
+    END IF;
+    IF (SELECT forgot_at FROM patternmart.erasure) IS NULL THEN
+        RETURN NULL;
+    END IF;
+
+    EXECUTE format($sql$
+        SELECT array_agg(id)
+        FROM (SELECT DISTINCT %s FROM new_rows OFFSET 0) AS written (id)
+        WHERE patternmart.salted_digest($1, id) IN (SELECT digest FROM patternmart.tombstones)
+    $sql$, TG_ARGV[0]) INTO v_ids USING (SELECT salt FROM patternmart.erasure);
+    IF v_ids IS NULL THEN
+        RETURN NULL;
+    END IF;
+
+    CASE TG_TABLE_NAME
+        WHEN 'loaded_orders' THEN
+            EXECUTE $sql$
+                UPDATE patternmart.loaded_orders SET customer_id = NULL
+                WHERE customer_id = ANY ($1) AND order_id = ANY (ARRAY(
+                    SELECT order_id FROM new_rows WHERE customer_id = ANY ($1)))
+            $sql$ USING v_ids;
+        WHEN 'loaded_profiles' THEN
+            DELETE FROM patternmart.loaded_profiles WHERE customer_id = ANY (v_ids);
+        WHEN 'pulled_rows' THEN
+            CALL patternmart.erase_pulled_keys(v_ids);
+        WHEN 'import_rejects' THEN
+            EXECUTE $sql$
+                UPDATE patternmart.import_rejects AS kept
+                SET reason = 'names a forgotten id', line = ''
+                FROM new_rows AS came, unnest($1) AS id
+                WHERE (kept.import_id, kept.line_number) = (came.import_id, came.line_number)
+                    AND patternmart.mentions(came.line, id)
+            $sql$ USING v_ids;
+        ELSE
+            PERFORM patternmart.erase_events(v_ids);
+    END CASE;
+    RETURN NULL;
+END
+$$;
+
+COMMENT ON FUNCTION patternmart.keep_out_forgotten IS
+    'Erases forgotten ids from what a statement wrote, before anyone else can see it. The '
+    'argument is the expression that gives a row''s ids.';
+
+-- Triggers fire in the order of their names, so these find what the capture triggers queued.
+CREATE OR REPLACE TRIGGER keep_out_inserts AFTER INSERT ON patternmart.events
+REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION patternmart.keep_out_forgotten('audience_id');
+
+CREATE OR REPLACE TRIGGER keep_out_updates AFTER UPDATE ON patternmart.events
+REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION patternmart.keep_out_forgotten('audience_id');
+
+CREATE OR REPLACE TRIGGER keep_out_inserts AFTER INSERT ON patternmart.uaci_eventpatternstate
+REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION patternmart.keep_out_forgotten('audience_id');
+
+CREATE OR REPLACE TRIGGER keep_out_updates AFTER UPDATE ON patternmart.uaci_eventpatternstate
+REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION patternmart.keep_out_forgotten('audience_id');
+
+CREATE OR REPLACE TRIGGER keep_out_inserts AFTER INSERT ON patternmart.loaded_orders
+REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION patternmart.keep_out_forgotten('customer_id');
+
+CREATE OR REPLACE TRIGGER keep_out_inserts AFTER INSERT ON patternmart.loaded_profiles
+REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION patternmart.keep_out_forgotten('customer_id');
+
+CREATE OR REPLACE TRIGGER keep_out_inserts AFTER INSERT ON patternmart.pulled_rows
+REFERENCING NEW TABLE AS new_rows
+EXECUTE FUNCTION patternmart.keep_out_forgotten('coalesce(owner_id, source_key)');
+
+CREATE OR REPLACE TRIGGER keep_out_inserts AFTER INSERT ON patternmart.import_rejects
+REFERENCING NEW TABLE AS new_rows
+EXECUTE FUNCTION patternmart.keep_out_forgotten('patternmart.mentioned_ids(line)');
