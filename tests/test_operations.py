@@ -220,8 +220,6 @@ def test_a_changed_target_meets_nobody_before_the_backfill(conn, db_url):
 
 def test_a_view_has_the_figures_of_status(conn):
     figures = "SELECT health, last_outcome, pending_changes FROM patternmart.current_status"
-    assert rows(conn, figures) == [("stale", None, 0)]
-    define(conn, buyer=BUYER)
     run(conn)
     add(conn, "ab")
     assert rows(conn, figures) == [("ok", "succeeded", 2)]

@@ -32,14 +32,6 @@ BEGIN
             DELETE FROM patternmart.loaded_profiles WHERE customer_id = ANY (v_ids);
         WHEN 'pulled_rows' THEN
             CALL patternmart.erase_pulled_keys(v_ids);
-        WHEN 'import_rejects' THEN
-            EXECUTE $sql$
-                UPDATE patternmart.import_rejects AS kept
-                SET reason = 'names a forgotten id', line = ''
-                FROM new_rows AS came, unnest($1) AS id
-                WHERE (kept.import_id, kept.line_number) = (came.import_id, came.line_number)
-                    AND patternmart.mentions(came.line, id)
-            $sql$ USING v_ids;
         ELSE
             PERFORM patternmart.erase_events(v_ids);
     END CASE;
@@ -73,7 +65,3 @@ REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION patternmart.keep_out_forgotte
 CREATE OR REPLACE TRIGGER keep_out_inserts AFTER INSERT ON patternmart.pulled_rows
 REFERENCING NEW TABLE AS new_rows
 EXECUTE FUNCTION patternmart.keep_out_forgotten('coalesce(owner_id, source_key)');
-
-CREATE OR REPLACE TRIGGER keep_out_inserts AFTER INSERT ON patternmart.import_rejects
-REFERENCING NEW TABLE AS new_rows
-EXECUTE FUNCTION patternmart.keep_out_forgotten('patternmart.mentioned_ids(line)');

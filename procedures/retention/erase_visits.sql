@@ -2,7 +2,7 @@ CREATE OR REPLACE FUNCTION patternmart.erase_visits(p_id text) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
     -- A page's assets follow it, and may name it as their referrer.
-    c_loading CONSTANT interval := '1 minute';
+    c_loading CONSTANT interval := interval '1 minute';
     v_zone CONSTANT text := patternmart.setting('timezone');
     v_visit patternmart.visits;
     v_rest patternmart.visits;
