@@ -7,7 +7,8 @@ from psycopg.conninfo import conninfo_to_dict
 
 
 @pytest.fixture
-def demo(cli, db_url, server):
+def demo(cli, db_url, server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     server.admin.execute(f"ALTER ROLE {server.owner} CREATEDB")
     yield lambda: cli("demo", "--db", f"{db_url} sslpassword=hunter2")
     server.admin.execute(f"ALTER ROLE {server.owner} NOCREATEDB")
@@ -16,7 +17,7 @@ def demo(cli, db_url, server):
         server.admin.execute("DROP DATABASE patternmart_demo WITH (FORCE)")
 
 
-def test_the_demo_repeats_itself_and_leaves_the_users_database_alone(demo, conn):
+def test_the_demo_repeats_itself_and_leaves_the_users_database_alone(demo, conn, tmp_path):
     conn.execute("INSERT INTO patternmart.events VALUES ('1', 'mine', now())")
     first, second = demo(), demo()
 
@@ -24,13 +25,16 @@ def test_the_demo_repeats_itself_and_leaves_the_users_database_alone(demo, conn)
     assert first.stdout == second.stdout
     for kind in ("match_all", "counter", "weighted_counter", "sequence"):
         assert f" {kind} " in first.stdout
+    page = tmp_path / "patternmart-demo.html"
+    assert first.stdout.split()[-1] == page.as_uri()
+    assert "Funnel of checkout" in page.read_text()
     assert "hunter2" not in first.output
     assert conn.execute("SELECT event FROM patternmart.events").fetchall() == [("mine",)]
     assert conn.execute("SELECT * FROM patternmart.definitions").fetchall() == []
 
 
 def test_the_suggested_next_steps_work(demo, db_url, tmp_path):
-    steps = demo().stdout.split("Try next")[1].split("\n", 1)[1]
+    steps = demo().stdout.split("Try next")[1].split("\n", 1)[1].split("\n\n")[0]
     steps = steps.replace(" password=...", f" password={conninfo_to_dict(db_url)['password']}")
     result = subprocess.run(["sh", "-ec", steps], cwd=tmp_path, capture_output=True, text=True)
 

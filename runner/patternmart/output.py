@@ -2,7 +2,9 @@
 
 import csv
 import json
+import math
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -10,7 +12,7 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -21,6 +23,8 @@ Row = Sequence[object]
 
 _BATCH_ROWS = 5000
 _WIDEST_COLUMN = 80  # A longer cell overflows its own row, and pads no other.
+_BAR_CELLS = 20
+_EIGHTHS = " ▏▎▍▌▋▊▉"
 # Control codes, line separators, the marks that reorder text, and undecodable bytes.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # A signed number, such as a phone number used as an id, computes nothing and stays exact.
@@ -48,22 +52,42 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def write_rows(cursor: psycopg.Cursor[Any], format: Format, output: Path | None = None) -> None:
-    """Write an executed query's rows to a file or stdout. A server-side cursor streams."""
+def write_rows(
+    cursor: psycopg.Cursor[Any], format: Format, output: Path | None = None, bar: str | None = None
+) -> None:
+    """Write an executed query's rows to a file or stdout. A server-side cursor streams.
+
+    A table ends each row with a bar for the column named `bar`.
+    """
     set_json_loads(partial(json.loads, parse_float=Decimal), cursor)
     columns = [column.name for column in cursor.description or ()]
     batches = iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])
     # Fetch before opening the file, so that a query that fails leaves an earlier one alone.
     first_batch = next(batches, [])
-    write_listing(columns, chain(first_batch, chain.from_iterable(batches)), format, output)
+    write_listing(columns, chain(first_batch, chain.from_iterable(batches)), format, output, bar)
 
 
 def write_listing(
-    columns: Sequence[str], rows: Iterable[Row], format: Format, output: Path | None = None
+    columns: Sequence[str],
+    rows: Iterable[Row],
+    format: Format,
+    output: Path | None = None,
+    bar: str | None = None,
 ) -> None:
     """Like `write_rows`, for rows that do not come straight from a query."""
     with output.open("w", encoding="utf-8", newline="") if output else nullcontext() as file:
-        _WRITERS[format](columns, iter(rows), file or sys.stdout)
+        write = partial(_write_table, bar=bar) if format is Format.table else _WRITERS[format]
+        write(columns, iter(rows), file or sys.stdout)
+
+
+def bar_shares(columns: Sequence[str], rows: Sequence[Row], bar: str) -> list[float]:
+    """Each row's bar, from 0 to 1: a percentage as it is, else against its currency's largest."""
+    records = [dict(zip(columns, row, strict=True)) for row in rows]
+    sizes = [(each.get("currency"), max(float(_text(each[bar]) or 0), 0)) for each in records]
+    if bar.endswith("_percent"):
+        return [size / 100 for _, size in sizes]
+    largest = dict(sorted(sizes, key=lambda pair: pair[1]))
+    return [size and size / largest[currency] for currency, size in sizes]
 
 
 def to_json(value: object) -> str:
@@ -140,25 +164,42 @@ class _LineFeedFile:
         self._file.write(record.removesuffix("\r\n") + "\n")
 
 
-def _write_table(columns: Sequence[str], rows: Iterator[Row], file: TextIO) -> None:
+def _write_table(
+    columns: Sequence[str], rows: Iterator[Row], file: TextIO, bar: str | None
+) -> None:
     """The first batch of rows sets the widths, so that a long table streams too."""
     from rich.cells import cell_len
 
     sample = list(islice(rows, _BATCH_ROWS))
     widths = [
-        min(max(cell_len(_table_cell(row[index])) for row in [columns, *sample]), _WIDEST_COLUMN)
+        min(max(cell_len(table_cell(row[index])) for row in [columns, *sample]), _WIDEST_COLUMN)
         for index in range(len(columns))
     ]
-    numeric = [any(_is_number(row[index]) for row in sample) for index in range(len(columns))]
-    for row in chain([columns, ["-" * width for width in widths]], sample, rows):
+    numeric = [any(is_number(row[index]) for row in sample) for index in range(len(columns))]
+    room = _BAR_CELLS
+    if file.isatty():
+        room = min(room, shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths))
+    bars = []
+    # A longer table's largest value is not known yet, and one row has nothing to compare with.
+    if bar and 1 < len(sample) < _BATCH_ROWS and room >= 5:
+        shares = bar_shares(columns, sample, bar)
+        bars = [bar[:room], "-" * room, *(_bar(share * room) for share in shares)]
+
+    lines = chain([columns, ["-" * width for width in widths]], sample, rows)
+    for row, drawn in zip(lines, chain(bars, repeat("")), strict=False):
         cells = []
-        for text, width, is_numeric in zip(map(_table_cell, row), widths, numeric, strict=True):
+        for text, width, is_numeric in zip(map(table_cell, row), widths, numeric, strict=True):
             padding = " " * (width - cell_len(text))
             cells.append(padding + text if is_numeric else text + padding)
-        file.write("  ".join(cells).rstrip(" ") + "\n")
+        file.write("  ".join([*cells, drawn]).rstrip(" ") + "\n")
 
 
-def _table_cell(value: object) -> str:
+def _bar(cells: float) -> str:
+    whole, eighths = divmod(math.ceil(cells * 8), 8)
+    return "█" * whole + _EIGHTHS[eighths]
+
+
+def table_cell(value: object) -> str:
     if isinstance(value, timedelta):
         return str(value)
     if isinstance(value, datetime):
@@ -166,7 +207,7 @@ def _table_cell(value: object) -> str:
     return printable(_text(value))
 
 
-def _is_number(value: object) -> bool:
+def is_number(value: object) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
@@ -175,7 +216,6 @@ def _printable_lines(text: str) -> str:
 
 
 _WRITERS: dict[Format, Callable[[Sequence[str], Iterator[Row], TextIO], None]] = {
-    Format.table: _write_table,
     Format.csv: _write_csv,
     Format.json: _write_json,
 }

@@ -1,6 +1,7 @@
 """Call the report functions. The database lists them and their options, so this knows none."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import psycopg
 from psycopg import sql
@@ -8,6 +9,7 @@ from psycopg import sql
 from patternmart.database import one_row
 from patternmart.errors import BadInput
 from patternmart.files.headers import plain_header
+from patternmart.output import Format, write_rows
 
 _REPORTS = "SELECT name, options FROM patternmart.reports"
 _AUDIENCE = sql.SQL("""
@@ -23,13 +25,37 @@ LEFT JOIN LATERAL (
 ) AS profile ON true
 ORDER BY member.audience_level COLLATE "C", member.audience_id COLLATE "C"
 """)
+# What reports rank their lines by. The first of these that a report has gets the bars.
+_MEASURES = "met_percent reached_percent occurrences amount adds views uses sessions hits"
+
+
+def report_options(conn: psycopg.Connection) -> dict[str, list[str]]:
+    return dict(conn.execute(_REPORTS).fetchall())
+
+
+def bar_column(columns: Sequence[str]) -> str | None:
+    return next((name for name in _MEASURES.split() if name in columns), None)
+
+
+def write_report(
+    conn: psycopg.Connection,
+    name: str,
+    options: Mapping[str, object],
+    format: Format,
+    output: Path | None = None,
+) -> None:
+    with conn.transaction(), conn.cursor("report") as rows:
+        rows.execute(report_query(conn, name, options))
+        columns = [column.name for column in rows.description or ()]
+        bar = bar_column(columns) if options.get("drill") is None else None
+        write_rows(rows, format, output, bar)
 
 
 def report_query(
     conn: psycopg.Connection, name: str, options: Mapping[str, object]
 ) -> sql.Composed:
     """The query for a report, with those of the options that were given."""
-    known: dict[str, list[str]] = dict(conn.execute(_REPORTS).fetchall())
+    known = report_options(conn)
     if name not in known:
         (advice,) = one_row(
             conn, "SELECT patternmart.spelling_advice(%s, %s)", [name, sorted(known)]

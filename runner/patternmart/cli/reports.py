@@ -1,13 +1,24 @@
 """Commands that read results: `report` and `audience`."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
 from patternmart.cli.options import Db, FormatOption, OutputOption
 from patternmart.database import connect
+from patternmart.errors import BadInput
 from patternmart.output import Format, write_rows
+
+_REPORTS = "SELECT name, description FROM patternmart.reports ORDER BY name"
+
+
+class ReportFormat(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+    html = "html"
 
 
 def _option(name: str, metavar: str, help: str, **settings: Any) -> Any:
@@ -15,7 +26,9 @@ def _option(name: str, metavar: str, help: str, **settings: Any) -> Any:
 
 
 def report(
-    name: Annotated[str | None, typer.Argument(help="Without it, lists the reports.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(help='A report, or "all". Without it, lists them.')
+    ] = None,
     first_day: Annotated[
         datetime | None, _option("--from", "DAY", "The first day.", formats=["%Y-%m-%d"])
     ] = None,
@@ -33,12 +46,14 @@ def report(
         _option("--top", "N", "Only the N largest lines of each period.", min=1, max=2**31 - 1),
     ] = None,
     drill: Annotated[str | None, _option("--drill", "KEY", "The rows behind this line.")] = None,
-    format: FormatOption = Format.table,
+    format: Annotated[
+        ReportFormat, typer.Option("--format", help="How to write it. html is a page with charts.")
+    ] = ReportFormat.table,
     output: OutputOption = None,
     db: Db = None,
 ) -> None:
     """Show a report."""
-    from patternmart.reports import report_query
+    from patternmart.reports import write_report
 
     options = {
         "from": first_day and first_day.date(),
@@ -52,12 +67,24 @@ def report(
         "top": top,
         "drill": drill,
     }
-    with connect(db) as conn, conn.transaction(), conn.cursor("report") as rows:
+    is_page = format is ReportFormat.html
+    if name == "all" and not is_page:
+        raise BadInput(
+            f'"all" is a page of reports with different columns, so it has no {format} format.',
+            "Add --format html --output report.html, or name one report.",
+        )
+    if name is None and is_page:
+        raise BadInput("A page needs a report.", 'Name one, or "all".')
+
+    with connect(db) as conn:
         if name is None:
-            rows.execute("SELECT name, description FROM patternmart.reports ORDER BY name")
+            write_rows(conn.execute(_REPORTS), Format(format), output)
+        elif is_page:
+            from patternmart.page import write_page
+
+            write_page(conn, name, options, output)
         else:
-            rows.execute(report_query(conn, name, options))
-        write_rows(rows, format, output)
+            write_report(conn, name, options, Format(format), output)
 
 
 def audience(

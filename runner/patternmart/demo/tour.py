@@ -12,12 +12,14 @@ from psycopg.types.json import Jsonb
 
 from patternmart import database
 from patternmart.demo import sales, shop, weblog
-from patternmart.output import Format, say, show, write_rows
-from patternmart.reports import report_query
+from patternmart.output import Format, say, show
+from patternmart.page import write_page
+from patternmart.reports import write_report
 from patternmart.runs import run_cycle
 from patternmart.settings import read_document
 
 _SETTINGS = Path(__file__).with_name("patternmart.toml")
+_PAGE = Path("patternmart-demo.html")
 _REPORTS = [
     ("Who has started each pattern, and who meets it", "patterns", None),
     ("The funnel: view, cart, checkout and purchase within two hours", "progress", "checkout"),
@@ -52,7 +54,8 @@ def run(db: str | None) -> None:
         for title, name, pattern in _REPORTS:
             options = f" --pattern {pattern}" if pattern else ""
             show(f"\n{title}\n$ patternmart report {name}{options}")
-            write_rows(conn.execute(report_query(conn, name, {"pattern": pattern})), Format.table)
+            write_report(conn, name, {"pattern": pattern}, Format.table)
+        write_page(conn, "all", {}, _PAGE)
 
     program = ["patternmart"] if which("patternmart") else [sys.executable, "-m", "patternmart"]
     steps = _NEXT_STEPS.format(
@@ -61,6 +64,7 @@ def run(db: str | None) -> None:
         settings=shlex.quote(str(_SETTINGS)),
     )
     show(f"\n{steps}")
+    show(f"\nAll of it, with charts, is in this page:\n  {_PAGE.absolute().as_uri()}")
 
 
 def _load_events(conn: psycopg.Connection, now: datetime) -> int:
