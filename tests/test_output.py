@@ -132,6 +132,13 @@ def test_csv_returns_other_text_unchanged(text, listing):
     assert list(rows) == [["a"], [text]]
 
 
+@pytest.mark.parametrize(("columns", "bar"), [(80, 20), (12, 9), (7, 0)])
+def test_bars_fit_the_terminal(columns, bar, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    call = "write_listing(['n'], [[0], [4]], Format.table, bar='n')"
+    assert on_a_terminal(f"from patternmart.output import *; {call}").count("█") == bar
+
+
 def test_csv_on_a_terminal_holds_no_escape_codes():
     script = r"from patternmart.output import *; write_listing(['a'], [['\x1b[2J']], Format.csv)"
     assert on_a_terminal(script).split() == ["a", r"\x1b[2J"]

@@ -4,14 +4,16 @@ import csv
 import io
 import json
 import re
+import secrets
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 
 import psycopg
 import pytest
+from psycopg.conninfo import make_conninfo
 
-from mart import BUYER, add, define, run, waiting
+from mart import BUYER, add, define, eventually, paused_run, run, runner_is_gone, waiting
 from weblogs import Web, line
 
 FUNNEL = {"type": "sequence", "events": ["view", "cart", "purchase"], "channel": "Web"}
@@ -111,6 +113,8 @@ def test_options_apply_to_the_areas_that_take_them(every_area, page):
     assert "funnel" not in march.texts
     assert "The top 1" in march.texts
 
+    assert "Sales in EUR by day" in page("category-sales", "--by", "day").texts
+
     food = page("all", "--from", "2024-04-01", "--category", "Food", "--currency", "EUR")
     assert food.areas == ["Patterns", "Sales"]
     assert food.after("Sales in EUR") == "200.00"
@@ -164,6 +168,31 @@ def test_areas_without_data_are_left_out_and_a_stale_page_says_so(conn, page):
     assert "No run succeeded" not in some.text
     assert some.after("Patterns as of") == "2024-06-04 00:00 UTC"
     assert some.after("Changes waiting for a run") == "2"
+
+
+def test_the_page_warns_of_a_failed_run(conn, db_url, page):
+    define(conn, buyer=BUYER)
+    add(conn, "a")
+    with paused_run(conn, db_url, "etl") as (process, _):
+        process.kill()
+        eventually(lambda: runner_is_gone(conn))
+    assert "The last run failed" in page().text
+
+
+def test_a_reader_gets_the_same_page(every_area, server, cli, db_url, page):
+    role, password = f"{server.owner}_page", secrets.token_hex(16)
+    server.admin.execute(f"CREATE ROLE {role} LOGIN PASSWORD '{password}'")
+    reader_url = make_conninfo(db_url, user=role, password=password)
+    try:
+        assert cli("grant", "reader", role).exit_code == 0
+        theirs, ours = page("all", "--db", reader_url), page()
+    finally:
+        with psycopg.connect(db_url) as owner:
+            server.admin.execute(f"GRANT {role} TO {server.owner}")
+            owner.execute(f"DROP OWNED BY {role}")
+        server.admin.execute(f"DROP ROLE {role}")
+    assert len(theirs.areas) == 3
+    assert (theirs.rows, theirs.chart_texts) == (ours.rows, ours.chart_texts)
 
 
 def test_the_page_is_of_one_snapshot(conn, db_url, page):

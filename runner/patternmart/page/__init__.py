@@ -18,6 +18,7 @@ from patternmart.page.reader import Reader
 from patternmart.reports import bar_column, report_query
 
 _MOST_ROWS = 2000
+_NO_PERIOD = ("period", "all")
 _CHARTS = {
     "patterns": patterns.charts,
     "progress": patterns.charts,
@@ -68,9 +69,9 @@ def _overview(reader: Reader) -> list[Section]:
     of_patterns = of_products = reader
     if category := reader.options.get("category"):
         if any(row["category"] == category for row in reader.only().rows("patterns")):
-            of_products = reader.without("category")
+            of_products = reader.choosing(category=None)
         else:
-            of_patterns = reader.without("category")
+            of_patterns = reader.choosing(category=None)
     sections = patterns.section(of_patterns), web.section(reader), shop.section(of_products)
     return [section for section in sections if section]
 
@@ -88,7 +89,8 @@ def _one_report(reader: Reader, name: str) -> Section:
         lines.note = "There are more. --format csv has them all."
     if rows:
         bar = None if is_drill else bar_column(list(rows[0]))
-        lines.table = table(rows[:_MOST_ROWS], list(rows[0]), bar)
+        columns = [column for column, value in rows[0].items() if (column, value) != _NO_PERIOD]
+        lines.table = table(rows[:_MOST_ROWS], columns, bar)
     return Section(
         name.replace("-", " ").capitalize(),
         f"{reader.description(name)} {reader.scope(*reader.options)}",

@@ -1,6 +1,7 @@
 """Charts as inline SVG, drawn by Matplotlib. Their text stays text, set by the browser."""
 
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -24,6 +25,7 @@ NARROW = (320, 210)
 COLOURS = ("#2f6fde", "#12a08a", "#f0a530", "#9467d6", "#e0607e", "#a9b2c0")
 
 _BLUE, _GREEN = COLOURS[:2]
+_MOST_BARS = 60  # More are drawn as one shape, which is far quicker and smaller.
 _TICKS = {"hour": "%d %b %H:%M", "day": "%d %b", "week": "%d %b", "month": "%b %Y"}
 _STYLE = {
     "svg.fonttype": "none",
@@ -41,7 +43,7 @@ _STYLE = {
     "ytick.color": "#5b6677",
     "xtick.major.size": 0,
     "ytick.major.size": 0,
-    "xtick.major.pad": 6,
+    "xtick.major.pad": 9,
 }
 
 
@@ -61,7 +63,7 @@ def funnel(title: str, steps: Sequence[tuple[str, str, float]]) -> Markup:
 
 def histogram(title: str, columns: Sequence[tuple[str, int]]) -> Markup:
     """A column for each label and count. The last, which meets the pattern, is green."""
-    with _axes((NARROW[0], 160), margins=(0, 0, 18, 22)) as axes:
+    with _axes((NARROW[0], 160), margins=(0, 0, 18, 24)) as axes:
         labels, counts = zip(*columns, strict=True)
         colours = [_BLUE] * (len(columns) - 1) + [_GREEN]
         bars = axes.bar(
@@ -83,13 +85,17 @@ def over_time(
     stacked: bool,
     size: tuple[int, int],
 ) -> Markup:
-    with _axes(size, margins=(46, 22, 10, 24)) as axes:
+    with _axes(size, margins=(50, 22, 10, 26)) as axes:
         places = numpy.arange(len(starts))
         above, below = numpy.zeros((2, len(starts)))
         for values, colour in zip(map(numpy.array, series), COLOURS, strict=False):
             if stacked:  # Returns can make an amount negative, and those stack downward.
                 base, drawn = numpy.where(values < 0, below, above), values != 0
-                axes.bar(places[drawn], values[drawn], 0.76, base[drawn], color=colour)
+                if len(starts) <= _MOST_BARS:
+                    axes.bar(places[drawn], values[drawn], 0.76, base[drawn], color=colour)
+                else:
+                    edges = numpy.arange(len(starts) + 1) - 0.5
+                    axes.stairs(base + values, edges, baseline=base, fill=True, color=colour)
                 above, below = above + values.clip(min=0), below + values.clip(max=0)
             else:
                 marker = "o" if len(starts) < 20 else ""
@@ -97,13 +103,14 @@ def over_time(
                 axes.fill_between(places, values, color=colour, alpha=0.08, linewidth=0)
                 above = numpy.maximum(above, values)
 
-        name = "%d %b %Y" if unit != "month" and (starts[-1] - starts[0]).days > 300 else None
-        ticks = places[:: -(-len(starts) // (size[0] // 100))]
-        axes.set_xticks(ticks, [f"{starts[tick]:{name or _TICKS[unit]}}" for tick in ticks])
+        needs_year = unit in ("day", "week") and (starts[-1] - starts[0]).days > 300
+        labels = [f"{start:{'%d %b %Y' if needs_year else _TICKS[unit]}}" for start in starts]
+        step = math.ceil(len(starts) * (_width(labels[0]) + 45) / size[0])
+        axes.set_xticks(places[::step], labels[::step])
         levels = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(
             below.min(), max(above.max(), 1)
         )
-        axes.set(xlim=(-0.6, len(starts) - 0.4), yticks=levels, ylim=(levels[0], levels[-1]))
+        axes.set(xlim=(-0.6, len(starts) - 0.4), yticks=levels, ylim=(below.min(), levels[-1]))
         axes.yaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid(axis="y")
         return _svg(axes, title)

@@ -25,8 +25,8 @@ class Reader:
     def only(self, *names: str) -> Self:
         return type(self)(self.conn, {name: self.options.get(name) for name in names})
 
-    def without(self, name: str) -> Self:
-        return type(self)(self.conn, self.options | {name: None})
+    def choosing(self, **options: object) -> Self:
+        return type(self)(self.conn, self.options | options)
 
     def rows(
         self,

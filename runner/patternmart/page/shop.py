@@ -66,6 +66,7 @@ def _categories_by_currency(reader: Reader) -> tuple[dict[str | None, list[Row]]
 
 def _chart(reader: Reader, currency: str | None, categories: list[Row]) -> Card:
     largest = [row["category"] for row in categories[:_COLOURED_CATEGORIES]]
+    reader = reader.choosing(currency=currency)
     sales = Timeline.read(
         lambda unit: reader.rows("category-sales", _BY_PERIOD, largest, currency, by=unit),
         reader.options.get("by"),

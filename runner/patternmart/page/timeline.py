@@ -12,7 +12,7 @@ from patternmart.page.reader import Row
 Series = tuple[str, Mapping[str, SupportsFloat]]  # A name, and a value for each period.
 
 _MOST_PERIODS = 400
-_MOST_WEEKS = timedelta(weeks=160)
+_MOST_WEEKS = timedelta(weeks=110)
 _NAMES = {"hour": "%Y-%m-%d %H:%M", "day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%Y-%m"}
 
 
