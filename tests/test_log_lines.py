@@ -119,6 +119,63 @@ def test_every_format_gives_the_same_hit(web):
     assert web.select("referrer") == [None] + [ref] * 13
 
 
+def test_a_format_string_is_read_as_its_server_writes_it(web):
+    ip, request = "2001:db8::1", '"GET /a?x=1 HTTP/1.1" 200'
+    formats = {
+        '%h [%{%d/%b/%Y %T}t.%{msec_frac}t %{%z}t] "%r" %>s': (
+            f"{ip} [01/Mar/2024 15:30:00.000 +0530] {request}"
+        ),
+        '%h %{%F}t %{%T}t "%r" %>s': f"{ip} 2024-03-01 10:00:00 {request}",
+        '%a %{begin:msec}t %s "%r" %>s': f"{ip} 1709287200000 302 {request}",
+        '$remote_addr:$remote_port $msec "$request" $status': f"{ip}:555 1709287200.0 {request}",
+        "$remote_addr $msec $request_method $scheme://$host$request_uri $status": (
+            f"{ip} 1709287200.0 GET https://shop.example/a?x=1 200"
+        ),
+        "$remote_addr $msec $request_method $uri$is_args$args $status": (
+            f"{ip} 1709287200.0 GET /a?x=1 200"
+        ),
+        "$remote_addr $msec $request_method $uri $request_uri $status": (
+            f"{ip} 1709287200.0 GET /index.php /a?x=1 200"
+        ),
+    }
+    for form, text in formats.items():
+        web.load(text, options=["--log-format", form])
+    fields = "occurred_at, client, path, query, status"
+    assert web.select(fields) == [(TEN, ip, "/a", "x=1", 200)] * len(formats)
+
+
+def test_caddy_s_times_are_read_and_its_other_messages_are_no_hits(web):
+    hit = {"logger": "http.log.access.log0", "request": {"uri": "/"}, "status": 502}
+    times = (1709287200000.0, 1709287200000000000, "2024-03-01T11:00:00.000+0100")
+    error = hit | {"logger": "http.log.error.log0", "ts": TEN.timestamp()}
+    web.load(*(json.dumps(hit | {"ts": time}) for time in times), json.dumps(error))
+    assert web.select("occurred_at") == [TEN] * 3
+
+
+def test_no_field_is_taken_for_its_neighbour(web):
+    web.apply({"trusted_proxies": ["10.0.0.0/8"]})
+    web.load(
+        line(client="10.0.0.1", extra='0.003" "192.0.2.1'),
+        f"Mar 11 10:00:00 web nginx: {line()}",
+        "#Fields: date time cs(User-Agent) c-ip sc-status",
+        '2024-03-01 10:00:00 "odd"agent 192.0.2.2 200',
+    )
+    assert web.select("client, status") == [("192.0.2.1", 200), ("192.0.2.2", 200)]
+    assert web.select("line_number", "import_rejects") == [2]
+
+
+def test_a_log_that_rotation_left_empty_is_no_error(web):
+    web.load(line())
+    assert "nothing new" in web.load().stdout
+    assert "nothing new" in web.load(IIS, "#Fields: date time").stdout
+    web.load(options=["--replace", "1"], exit_code=2)
+    assert web.select("import_id", "imports") == web.select("import_id") == [1]
+
+
+def test_a_long_junk_line_is_rejected_like_any_other(web):
+    assert "1 loaded, 1 rejected" in web.load(line(), "a" * 1_000_000).stdout
+
+
 def test_clients_of_every_spelling_load(web):
     clients = ["198.51.100.7, ::ffff:192.0.2.9", "fe80::1%3", "Host.example", "::ffff:192.0.2.9"]
     web.load(
@@ -211,11 +268,14 @@ def test_days_can_be_loaded_apart(web):
 def test_secrets_and_unnamed_cookies_reach_no_table(web):
     web.apply({"visitor_id": ["cookie:vid"], "secret_parameters": ["pin"]})
     leaky = line(
-        path="/in;jsessionid=hush?user=ann&Password=hush&pin=hush&next=%2F%3Ftoken%3Dhush",
-        referrer="https://ann:hush@shop.example/?access_token=hush",
+        path="/in;jsessionid=hush?user=ann&Password=hush&pin=hush&new_pwd=hush"
+        "&next=%2F%3Ftoken%3Dhush",
+        referrer="https://hush:hush@shop.example/?access_token=hush",
         extra="session=hush; vid=v1; old_vid=hush",
     )
-    web.run(leaky, leaky.replace("[", ""), '{"Authorization": ["Bearer hush"]')
+    cut = '{"Authorization": ["Token hush"], "X-Api-Key": "hush", "pin": "hush", "cookie_s": "hush'
+    web.load("1709287200 /a.css hush", "? /a hush", options=["--log-format", "%{sec}t %U %{s}C"])
+    web.run(leaky, leaky.replace("[", ""), cut, line(user="hush", status=401))
     for table in ("log_requests", "log_queries", "log_referrers", "log_clients", "import_rejects"):
         assert "hush" not in str(web.select("*", table)), table
     assert web.select("visitor_id, entry_page", "sessions") == [("v1", "/in")]

@@ -120,6 +120,9 @@ class _Load:
     def run(self, name: str) -> Outcome:
         file = Fingerprint(self.batches())
         if not (first := file.ahead()):
+            # Every rotation leaves an empty log behind.
+            if self.reader.kind == "logs" and self.options.replace is None:
+                return Outcome(import_id=0, is_new=True)
             raise BadInput("The file has no data lines.")
         outcome = Outcome(
             *ledger.begin_import(

@@ -12,9 +12,9 @@ _SENDER = rf"""(?x)^
         (?: "[^"]*"\x20 | -\x20 )? [^\s,"-][^\s,]* (?: ,\x20?[^\s,]+ | \x20{_ADDRESS} )*
         | -
     )
-    \x20 \S+ \x20 (?P<user>.*) \x20\[$
+    \x20 (?P<identity>\S+) \x20 (?P<user>.*) \x20\[$
 """
-_FORWARDED = rf'"({_ADDRESS}(?:, ?[^\s,"]+)*)"'
+_FORWARDED = r'"((?:(?:\d+\.){3}|(?:[0-9A-Fa-f]*:){2})[^\s,"]*(?:, ?[^\s,"]+)*)"'
 
 
 def split_common(lines: pl.Series) -> pl.DataFrame:
@@ -45,8 +45,10 @@ def split_common(lines: pl.Series) -> pl.DataFrame:
 
     senders = frame.select(pl.col("sender").unique())
     senders = with_parts(
-        senders, pl.col("sender").str.extract_groups(_SENDER), "host", "client", "user"
+        senders, pl.col("sender").str.extract_groups(_SENDER), "host", "client", "identity", "user"
     )
+    # Otherwise the words of a prefix, such as syslog's, would pass for host, client and user.
+    senders = senders.filter((pl.col("identity") == "-") | ~pl.col("user").str.contains(" "))
     frame = frame.join(senders, on="sender", how="left", maintain_order="left").with_columns(
         time=pl.when(pl.col("client").is_not_null()).then("time"),
         forwarded=pl.col("cookie").str.extract(_FORWARDED),

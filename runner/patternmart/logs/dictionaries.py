@@ -14,6 +14,7 @@ from patternmart.logs.privacy import Privacy
 _REMEMBERED = 300_000
 _OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
 _PLAIN_ADDRESS = re.compile(rf"{_OCTET}(?:\.{_OCTET}){{3}}")
+_HOST_OF_URL = r"^[\w.+-]+://(?:[^/?#]*@)?(\[[^\]/]*\]|[^/?#:]+)"
 _DECORATED_ADDRESS = re.compile(r"\[(.*)\](?::\d+)?|([0-9.]+):\d+|(.*)")
 
 
@@ -92,7 +93,7 @@ class Dictionaries:
         )
 
     def _referrers(self, raw: pl.DataFrame) -> pl.DataFrame:
-        host = pl.col("referrer").str.extract(r"^[\w.+-]+://([^/?#:]+)").str.to_lowercase()
+        host = pl.col("referrer").str.extract(_HOST_OF_URL).str.to_lowercase()
         return raw.select(self._privacy.masked(pl.col("referrer"))).with_columns(host=host)
 
     def _requests(self, raw: pl.DataFrame) -> pl.DataFrame:

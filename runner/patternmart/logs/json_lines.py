@@ -28,6 +28,7 @@ _KEYS = {
     "referrer": "httpreferer httpreferrer requestreferer referer referrer",
 }
 _CADDY_HEADERS = ("User-Agent", "Referer", "Cookie", "X-Forwarded-For")
+_CADDY_MESSAGE = re.compile(r"http\.(?!log\.access)")
 _REQUEST = re.compile(r"(\S+) (.*?)(?: HTTP/[0-9.]+)?")
 # Without escape=json, nginx writes \xHH, which JSON does not have.
 _NGINX_ESCAPE = re.compile(r"(\\\\)|\\x([0-9A-F]{2})")
@@ -44,6 +45,9 @@ def _record(line: str) -> dict[str, Any]:
     record: dict[str, Any] = {}
     with suppress(msgspec.DecodeError, RecursionError):
         record = msgspec.json.decode(line, type=dict[str, Any])
+    # Caddy reports a failed request twice, and only its access log's line is the hit.
+    if "ts" in record and _CADDY_MESSAGE.match(str(record.get("logger"))):
+        return {}
 
     request = record.get("request")
     if isinstance(request, dict):

@@ -22,6 +22,7 @@ _TIME_FORMATS = (
     "%d/%b/%Y:%H:%M:%S %z",
     "%Y-%m-%dT%H:%M:%S%.f%#z",
     "%Y-%m-%dT%H:%M:%S%.f",
+    "%Y-%m-%d %H:%M:%S%.f%#z",
     "%Y-%m-%d %H:%M:%S%.f",
     "%Y/%m/%d %H:%M:%S%.f",
 )
@@ -68,7 +69,8 @@ def parse(
             faulty = hits.filter(pl.col(name).is_null())["index"]
             faults |= dict.fromkeys(faulty, f"its {name} field is not valid")
             hits = hits.drop_nulls(name)
-    return hits, faults
+    # With a refused login, servers log whatever name was typed: another's, or even a password.
+    return hits.with_columns(user=pl.when(pl.col("status") != 401).then("user")), faults
 
 
 def _storable(lines: Lines) -> list[str]:
@@ -101,11 +103,9 @@ def _times(texts: pl.Series, formats: tuple[str, ...], zone: str) -> pl.Series:
             read = read.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
         times = times.fill_null(read.dt.convert_time_zone("UTC"))
     if times.has_nulls():
-        # Seconds, milliseconds or microseconds since 1970: their ranges do not meet.
+        # Seconds since 1970, or their thousandths down to nanoseconds: the ranges do not meet.
         count = pl.first().cast(pl.Float64, strict=False)
-        unit = (
-            pl.when(count > 1e14).then(1).when(count > 1e11).then(1e3).when(count > 1e8).then(1e6)
-        )
+        unit = pl.coalesce(pl.when(count * size > 1e14).then(size) for size in (1e-3, 1, 1e3, 1e6))
         since_1970 = (count * unit).round().cast(pl.Int64, strict=False).cast(_TIME)
         times = times.fill_null(texts.to_frame().select(since_1970).to_series())
     is_plausible = pl.first().dt.year().is_between(1970, 9000)

@@ -92,8 +92,9 @@ class Logs:
             hits = hits.filter(~is_pruned)
         if faults:
             texts = list(lines.texts)
+            bare_cookies = self._custom.cookies if self._custom else ()
             for index in faults:
-                texts[index] = self._privacy.masked_line(texts[index])
+                texts[index] = self._privacy.masked_line(texts[index], bare_cookies)
             lines = replace(lines, texts=texts)
         if not hits.is_empty():
             hits = self._dictionaries.with_ids(hits, bool(lines.header and lines.header.is_iis))

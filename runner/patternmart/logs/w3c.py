@@ -25,7 +25,7 @@ _NAMES = {
     "bytes": "sc-bytes bytes",
     "referrer": "cs(referer) cs(referrer)",
 }
-_CELL = r'"(?:[^"]|"")*"|[^ \t]+'
+_CELL = r'"(?:[^"]|"")*"[^ \t]*|[^ \t]+'
 
 
 @dataclass(frozen=True)
