@@ -2,6 +2,7 @@
 
 import gzip
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
@@ -252,6 +253,47 @@ def test_hits_that_commit_late_are_not_missed(web, db_url):
         assert web.sessions() == [("10:00", "10:00", 1)]
     web.run()
     assert web.sessions() == [("10:00", "10:00", 2)]
+
+
+def test_a_load_that_spans_the_run_after_a_change_of_sites_is_mended(web, db_url):
+    web.run(line("10:00"))
+    web.apply({})
+    is_waiting = "SELECT FROM pg_locks WHERE relation = 'patternmart.log_hits'::regclass "
+    is_waiting += "AND NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))"
+    with ThreadPoolExecutor(1) as pool, psycopg.connect(db_url) as blocker:
+        blocker.execute("LOCK patternmart.log_hits IN SHARE MODE")
+        load = pool.submit(web.load, line("12:00", "/b", client="192.0.2.1"))
+        while not (load.done() or blocker.execute(is_waiting).rowcount):
+            blocker.execute("SELECT pg_sleep(0.02)")
+        run(web.conn)
+    load.result()
+    web.run()
+    assert web.select("site", "sessions") == ["shop", "shop"]
+
+
+def test_a_refused_login_names_nobody(web):
+    web.apply({"customer_id": ["user"]})
+    web.run(line("10:00"), line("10:01", "/admin", user="ann", status=401))
+    assert web.select("customer_id", "sessions") == [None]
+
+
+def test_customers_who_share_a_session_keep_their_own_clicks(web):
+    web.apply(IDS, events=PRICING)
+    web.run(line("10:00", "/pricing?cid=ann"), line("10:05", "/pricing?cid=bob"))
+    assert web.select("customer_id", "sessions") == ["ann"]
+    for source in ("weblog_detail", "drill_pages('/pricing')"):
+        assert web.select("customer_id", source) == ["ann", "bob"]
+    assert web.select("audience_id", "source_events") == ["ann", "bob"]
+
+
+def test_a_search_engine_s_redirect_is_no_search(web):
+    web.run(
+        line(
+            "10:00", referrer="https://www.google.com/url?q=https%3A%2F%2Fshop.example%2F%3Fu%3D1"
+        ),
+        line("12:00", referrer="https://www.google.com/search?q=http+logs"),
+    )
+    assert web.select("search_terms", "sessions") == [None, "http logs"]
 
 
 def test_a_failed_job_leaves_its_work_for_the_next_run(web):

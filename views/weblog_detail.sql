@@ -8,7 +8,7 @@ SELECT visit.site,
     view.click_number = 1 AS is_entry,
     view.click_number = visit.page_views AS is_exit,
     trim_scale(extract(epoch FROM view.time_spent)) AS seconds_on_page,
-    visit.customer_id,
+    coalesce(view.customer_id, visit.customer_id) AS customer_id,
     patternmart.subsite(visit.site, view.path) AS subsite
 FROM patternmart.visits AS visit, patternmart.page_views(visit.clicks) AS view
 WHERE visit.robot_sign IS NULL;
@@ -23,5 +23,6 @@ COMMENT ON COLUMN patternmart.weblog_detail.click_number IS 'From 1, by time and
 COMMENT ON COLUMN patternmart.weblog_detail.is_entry IS 'The session''s first page view.';
 COMMENT ON COLUMN patternmart.weblog_detail.is_exit IS 'The session''s last page view.';
 COMMENT ON COLUMN patternmart.weblog_detail.seconds_on_page IS 'Until the next; null for the last.';
-COMMENT ON COLUMN patternmart.weblog_detail.customer_id IS 'As in sessions.';
+COMMENT ON COLUMN patternmart.weblog_detail.customer_id IS
+    'The session''s, unless the click is that of another customer who shares it.';
 COMMENT ON COLUMN patternmart.weblog_detail.subsite IS 'The subsite that holds the page, if any.';

@@ -2,8 +2,9 @@ CREATE OR REPLACE PROCEDURE patternmart.apply_site_rules()
 LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE patternmart.log_origins AS origin
-    SET site = patternmart.origin_site(origin)
-    WHERE origin.site IS DISTINCT FROM patternmart.origin_site(origin);
+    SET site = rule.site
+    FROM patternmart.outdated_log_origins AS rule
+    WHERE rule.origin_id = origin.origin_id;
 
     UPDATE patternmart.log_requests AS request
     SET kind = rule.kind, path = rule.path, page = rule.page

@@ -8,6 +8,11 @@ BEGIN
     LOCK TABLE patternmart.definitions IN SHARE ROW EXCLUSIVE MODE;
     PERFORM patternmart.known_site(p_site);
 
+    -- Values are filed under their origin's stored site. The run that corrects it may not see ours.
+    IF EXISTS (SELECT FROM patternmart.log_changes WHERE stage = 'web' AND lower_inf(period)) THEN
+        PERFORM patternmart.mark_hits('{(,)}') WHERE EXISTS (TABLE patternmart.outdated_log_origins);
+    END IF;
+
     sites := ARRAY(SELECT name FROM patternmart.web_sites() ORDER BY name);
     id_sources := ARRAY(SELECT patternmart.id_sources() ORDER BY 1);
     secrets := ARRAY(

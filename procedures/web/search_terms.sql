@@ -1,6 +1,8 @@
 CREATE OR REPLACE FUNCTION patternmart.search_terms(p_host text, p_referrer text) RETURNS text
 LANGUAGE sql STABLE AS $$
-    SELECT CASE WHEN strpos(p_referrer, '?') > 0 THEN patternmart.query_parameter(
+    -- Google's /url?q= is a redirect, and holds the whole address of the page that it led to.
+    SELECT CASE WHEN strpos(p_referrer, '?') > 0 AND p_referrer !~ '[?&]q=https?(:|%3[Aa])'
+    THEN patternmart.query_parameter(
         split_part(split_part(p_referrer, '#', 1), '?', 2),
         CASE
             WHEN p_host ~ '(^|\.)(google|bing|duckduckgo|ecosia|qwant|ask|brave|aol|kagi)\.' THEN 'q'

@@ -11,8 +11,7 @@ BEGIN
     END IF;
 
     RETURN QUERY
-    SELECT 'log_origins', origin.origin_id::text FROM patternmart.log_origins AS origin
-    WHERE origin.site IS DISTINCT FROM patternmart.origin_site(origin)
+    SELECT 'log_origins', origin_id::text FROM patternmart.outdated_log_origins
     UNION ALL SELECT 'log_requests', request_id::text FROM patternmart.outdated_log_requests
     UNION ALL SELECT 'log_queries', query_id::text FROM patternmart.outdated_log_queries
     UNION ALL SELECT 'log_clients', client_id::text FROM patternmart.outdated_log_clients

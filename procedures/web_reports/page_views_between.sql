@@ -4,7 +4,8 @@ RETURNS TABLE (
     occurred_at timestamptz, path text, time_spent interval, query_id bigint
 )
 LANGUAGE sql STABLE AS $$
-    SELECT visit.site, visit.session_id, visit.visitor_id, visit.customer_id,
+    SELECT visit.site, visit.session_id, visit.visitor_id,
+        coalesce(view.customer_id, visit.customer_id),
         view.occurred_at, view.path, view.time_spent, view.query_id
     FROM patternmart.visits_around(p_from, p_before) AS visit,
         patternmart.page_views(visit.clicks) AS view
