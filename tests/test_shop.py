@@ -291,3 +291,27 @@ def test_apply_knows_that_orders_supply_purchases(cli, conn, tmp_path):
     assert "Warning" in cli("apply", path).stderr
     load(cli, "orders", HEADER, "1,tea,1,1,2024-06-01,a")
     assert "Warning" not in cli("apply", path).stderr
+
+
+def test_an_order_that_names_its_customer_once_is_all_theirs(cli, conn):
+    lines = ["1,tea,1,2,2024-06-01,a", "1,mug,1,3,2024-06-02,", "2,mug,1,4,2024-06-02,"]
+    load(cli, "orders", HEADER, *lines)
+    totals = [(line["customer_id"], line["amount"]) for line in report(cli, "customer-sales")]
+    assert totals == [("a", "5.00"), ("(guest)", "4.00")]
+    behind = report(cli, "customer-sales", "--drill", "a", "--from", "2024-06-02")
+    assert [line["amount"] for line in behind] == ["3"]
+
+
+def test_an_order_whose_lines_are_all_cancelled_is_no_purchase(cli, conn):
+    lines = ["1,tea,1,2,2024-06-01,a", "2,tea,1,2,2024-06-01,b", "2,gift,1,0,2024-06-02,"]
+    load(cli, "orders", HEADER, *lines)
+    run(conn)
+    load(cli, "orders", HEADER, "1,tea,0,2,2024-06-01,a", "2,tea,0,2,2024-06-01,b")
+    run(conn)
+    assert rows(conn, EVENTS) == [("b", "purchase", "0.00", 2)]
+
+
+def test_a_line_without_a_currency_has_a_drill_of_its_own(cli):
+    load(cli, "orders", HEADER, "1,tea,1,£2,2024-06-01,a", "2,tea,1,3,2024-06-01,a")
+    behind = report(cli, "product-sales", "--drill", "tea", "--currency", "(none)")
+    assert [line["order_id"] for line in behind] == ["2"]

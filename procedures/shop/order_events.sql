@@ -3,7 +3,7 @@ RETURNS SETOF patternmart.source_events
 LANGUAGE sql STABLE AS $$
     -- Some exports name the customer on an order's first line only.
     WITH line AS (
-        SELECT order_id, currency, amount, ordered_at,
+        SELECT order_id, currency, quantity, amount, ordered_at,
                coalesce(customer_id, min(customer_id) OVER (PARTITION BY order_id)) AS customer_id
         FROM patternmart.order_lines
         WHERE order_id = ANY (p_order_ids)
@@ -16,7 +16,8 @@ LANGUAGE sql STABLE AS $$
            )),
            'shop', order_id
     FROM line
-    WHERE customer_id IS NOT NULL
+    -- A line of nothing for nothing was cancelled.
+    WHERE customer_id IS NOT NULL AND (quantity <> 0 OR amount <> 0)
     GROUP BY order_id, customer_id, currency
 $$;
 
