@@ -1,6 +1,7 @@
 """Pulls from a second PostgreSQL database, and from SQLite."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import urlencode
 
@@ -9,7 +10,19 @@ import pytest
 import sqlalchemy as sa
 from psycopg.conninfo import conninfo_to_dict
 
-from mart import BUYER, add, differences, histogram, outcomes, rows, run, runner, waiting
+from mart import (
+    BUYER,
+    add,
+    backends,
+    differences,
+    eventually,
+    histogram,
+    outcomes,
+    rows,
+    run,
+    runner,
+    waiting,
+)
 from shop import HEADER, amounts, apply, load
 
 SOURCE = {"kind": "orders", "url_env": "SHOP_URL", "table": "sales", "modified": "changed"}
@@ -277,3 +290,75 @@ def test_events_catalog_and_profiles_are_pulled_too(sqlite, conn, pull):
     assert rows(conn, "SELECT name FROM patternmart.products") == [("New",)]
     assert rows(conn, "SELECT attributes ->> 'name' FROM patternmart.profiles") == [("New",)]
     assert rows(conn, "SELECT event FROM patternmart.events") == [("purchase",)]
+
+
+@one_engine
+def test_a_pull_and_a_load_that_correct_one_line_take_turns(remote, conn, db_url, cli, pull):
+    sell(remote, 1)
+    pull()
+    load(cli, "orders", HEADER, "2,tea,1,2,2024-06-01,a")
+    remote.execute("UPDATE sales SET price = 8")
+    line = """INSERT INTO patternmart.loaded_orders
+                  (import_id, order_id, product_id, quantity, amount, ordered_at)
+              VALUES (2, %s, 'tea', 1, 3, now())"""
+    with ThreadPoolExecutor() as pool, psycopg.connect(db_url) as loading:
+        loading.execute(line, ["3"])
+        pulling = pool.submit(cli, "run")
+        eventually(lambda: backends(conn, "wait_event = 'advisory'"))
+        loading.execute(line, ["1"])
+        loading.commit()
+        assert pulling.result().exit_code == 0
+    assert amounts(conn) == ["8", "2", "3"]
+
+
+def test_values_that_python_cannot_hold_stop_no_pull(postgresql, conn, pull):
+    postgresql.execute(
+        TABLE.format("timestamptz, valid_to date DEFAULT 'infinity', margin numeric DEFAULT 'NaN'")
+    )
+    source(conn)
+    for number, changed in enumerate(["-infinity", NOON, "infinity"], 1):
+        sell(postgresql, number, changed)
+    postgresql.execute("UPDATE sales SET order_date = 'infinity' WHERE id = 3")
+    assert pull() == ["1", "2"]
+    sell(postgresql, 4)
+    assert pull() == ["1", "2", "4"]
+    assert len(rows(conn, "TABLE patternmart.import_rejects")) == 1
+
+
+@one_engine
+@pytest.mark.parametrize("never", ["", "0000-00-00 00:00:00", "0001-01-01 00:00:00"])
+@pytest.mark.parametrize("interval", [0, "15 minutes"])
+def test_a_placeholder_for_never_modified_stops_no_pull(remote, conn, pull, never, interval):
+    source(conn, query_interval=interval, timezone="Asia/Tokyo")
+    sell(remote, 1, never)
+    assert pull() == pull() == ["1"]
+    sell(remote, 2)
+    assert pull() == ["1", "2"]
+
+
+@one_engine
+def test_a_comparison_rereads_rows_that_have_no_modified_time(remote, conn, pull):
+    sell(remote, 1)
+    remote.execute("UPDATE sales SET changed = NULL")
+    assert pull() == ["1"]
+    remote.execute("UPDATE sales SET price = 8")
+    a_day_passes(conn)
+    assert pull() == ["8"]
+
+
+def test_a_key_of_times_is_the_same_in_any_zone_of_the_source(postgresql, conn, pull):
+    postgresql.execute(TABLE.format("timestamptz"))
+    source(conn, key=["id", "changed"])
+    sell(postgresql, 1)
+    pull()
+    postgresql.execute(f"ALTER DATABASE {postgresql.info.dbname} SET timezone = 'Asia/Tokyo'")
+    assert pull() == ["1"]
+
+
+@one_engine
+def test_an_ambiguous_value_names_the_setting_that_settles_it(remote, cli, conn, pull):
+    sell(remote, 1)
+    remote.execute("UPDATE sales SET price = '1,234'")
+    assert "set decimal_mark" in cli("run").stderr
+    source(conn, decimal_mark=",")
+    assert pull() == ["1.234"]

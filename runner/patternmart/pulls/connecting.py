@@ -9,8 +9,7 @@ import sqlalchemy as sa
 
 from patternmart.errors import Failure
 from patternmart.exits import without_passwords
-
-_PATIENCE_SECONDS = 20
+from patternmart.pulls.postgresql import PATIENCE_SECONDS, prepare_session
 
 
 @contextmanager
@@ -24,10 +23,8 @@ def source_engine(variable: str) -> Iterator[sa.Engine]:
             f"The URL in {variable} cannot be used: {_without_secrets(error, url)}",
             "Its database's driver must be installed beside patternmart.",
         ) from None
-    if engine.dialect.name == "postgresql":
-        # A source that is being locked for maintenance must not hold up the whole cycle.
-        limit = f"SET lock_timeout = '{_PATIENCE_SECONDS}s'"
-        sa.event.listen(engine, "engine_connect", lambda conn: conn.exec_driver_sql(limit))
+    if engine.driver == "psycopg":
+        sa.event.listen(engine, "engine_connect", prepare_session)
     try:
         yield engine
     # Drivers raise the built-in errors for values that Python cannot hold.
@@ -51,7 +48,7 @@ def _read_url(variable: str) -> sa.URL:
         raise malformed
 
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        query = {"connect_timeout": str(_PATIENCE_SECONDS), **url.query}
+        query = {"connect_timeout": str(PATIENCE_SECONDS), **url.query}
         return url.set(drivername="postgresql+psycopg", query=query)
     is_file = url.get_backend_name() == "sqlite" and "uri" not in url.query
     # SQLite would create the file.

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import islice
 
 import msgspec
@@ -10,7 +11,7 @@ import psycopg
 import sqlalchemy as sa
 
 from patternmart.database import one_row
-from patternmart.errors import Failure
+from patternmart.errors import BadInput, Failure
 from patternmart.files.headers import Headers
 from patternmart.files.json_lines import JsonTable
 from patternmart.files.json_values import to_json
@@ -21,10 +22,15 @@ from patternmart.files.rows import storable
 from patternmart.files.shop import SHOP_READERS, Orders
 from patternmart.pulls.definition import Definition
 from patternmart.pulls.remote import Record, RemoteTable
-from patternmart.pulls.stamps import moment_of
+from patternmart.pulls.stamps import is_placeholder, moment_of
 
 _BATCH_ROWS = 2000
 _UNKNOWN = "SELECT * FROM patternmart.unknown_versions(%s, %s, %s, %s::uuid[])"
+_SETTINGS = {
+    "--decimal-mark": "decimal_mark",
+    "--date-format": "date_format",
+    "--column": "columns",
+}
 _encode = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
 
 
@@ -63,10 +69,16 @@ class Pull:
             with self._remote.engine.connect() as second:
                 listing = RemoteTable(second, self._source).everything(keys_only=True)
                 for records in self._compared(listing):
-                    by_key = {self._key(it): it for it in records}
-                    behind = [by_key[key] for key in self._unknown(by_key, None)]
-                    self._store(list(self._table.with_keys(behind)))
+                    self._store(list(self._table.with_keys(self._in_doubt(records))))
         return self._tally
+
+    def _in_doubt(self, records: list[Record]) -> list[Record]:
+        """The rows whose last-modified value is not the one pulled, or tells nothing."""
+        by_key = {self._key(it): it for it in records}
+        unknown = set(self._unknown(by_key, None))
+        return [
+            it for key, it in by_key.items() if key in unknown or is_placeholder(self._modified(it))
+        ]
 
     def _check_columns(self) -> None:
         names = self._table.names
@@ -115,8 +127,8 @@ class Pull:
                 tally.rejected += sum("reason" in row for row in rows)
                 tally.stored += sum("reason" not in row for row in rows)
             if advances:
-                stamps = {it[self._table.modified or ""] for it in records}
-                times = [moment_of(stamp, self._table.zone) for stamp in stamps]
+                stamps = map(self._modified, records)
+                times = [moment_of(it, self._table.zone) for it in stamps if not is_placeholder(it)]
                 conn.execute("CALL patternmart.advance_cursor(%s, %s)", [name, times])
 
     def _read(self, texts: list[str]) -> list[dict[str, str]]:
@@ -124,7 +136,11 @@ class Pull:
         lines = Lines(range(1, len(texts) + 1), texts)
         source = self._source
         options = ReadOptions(date_format=source.date_format, decimal_mark=source.decimal_mark)
-        rows = self._reader(JsonTable(lambda: iter([lines]), self._headers), options).rows(lines)
+        table = JsonTable(lambda: iter([lines]), self._headers)
+        try:
+            rows = self._reader(table, options).rows(lines)
+        except BadInput as error:
+            raise BadInput(error.message, _as_setting(error.hint)) from error
         columns = {name: rows.column(name) for name in self._reader.columns}
         return [
             {"reason": storable(rows.faults[index]), "line": storable(text)}
@@ -139,12 +155,27 @@ class Pull:
         return [key for (key,) in found]
 
     def _key(self, record: Record) -> str:
-        return _encode([record[name] for name in self._table.key]).decode()[1:-1]
+        return _encode([_in_utc(record[name]) for name in self._table.key]).decode()[1:-1]
+
+    def _modified(self, record: Record) -> object:
+        return record[self._table.modified] if self._table.modified else None
 
     def _stamp(self, record: Record) -> str:
         """With the reading, so that a comparison fetches the row again once that has changed."""
-        stamp = record[self._table.modified] if self._table.modified else None
-        return f"{self._reading[:8]}{_encode(stamp).decode()}"
+        return f"{self._reading[:8]}{_encode(self._modified(record)).decode()}"
+
+
+def _in_utc(value: object) -> object:
+    """A key must not change with the zone that the source shows its times in."""
+    return value.astimezone(UTC) if isinstance(value, datetime) and value.tzinfo else value
+
+
+def _as_setting(hint: str | None) -> str | None:
+    """The reader's advice names options of `load`, which a source has as settings."""
+    for option, setting in _SETTINGS.items():
+        if hint and option in hint:
+            return f"{hint} (for a source, set {setting})"
+    return hint
 
 
 def _digest(text: str) -> str:

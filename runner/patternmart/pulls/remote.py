@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from patternmart.errors import Failure
 from patternmart.pulls.definition import Definition
-from patternmart.pulls.stamps import moment_of, stamp_like
+from patternmart.pulls.stamps import is_placeholder, moment_of, stamp_like
 
 Record = dict[str, Any]
 _Query: TypeAlias = "sa.Select[*tuple[Any, ...]]"
@@ -80,9 +80,9 @@ class RemoteTable:
 
     def _end_of_interval(self, first: object) -> object:
         """None if the column is too coarse to tell that time from `first`."""
-        start = moment_of(first, self.zone)
-        if start.year == datetime.max.year:
+        if is_placeholder(first):
             return None
+        start = moment_of(first, self.zone)
         end = stamp_like(first, start + self._source.query_interval, self.zone)
         return end if moment_of(end, start.tzinfo or self.zone) - start > timedelta() else None
 
@@ -94,7 +94,11 @@ class RemoteTable:
 
     @cached_property
     def _latest(self) -> object:
-        return self._conn.scalar(sa.select(sa.func.max(self._stamp())).select_from(self._table))
+        greatest = sa.select(sa.func.max(self._stamp())).select_from(self._table)
+        latest = self._conn.scalar(greatest)
+        while latest is not None and is_placeholder(latest):
+            latest = self._conn.scalar(greatest.where(self._stamp() < _untyped(latest)))
+        return latest
 
     def _earliest(self, condition: sa.ColumnElement[bool]) -> object:
         least = sa.select(sa.func.min(self._stamp())).select_from(self._table)

@@ -9,6 +9,14 @@ from patternmart.files.rows import quoted
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DATE_LENGTH = len("2024-01-31")
+_PLACEHOLDERS = ("-infinity", "infinity", "0000-", "0001-", "9999-")
+
+
+def is_placeholder(stamp: object) -> bool:
+    """Whether the value is one that systems write for "never" or "for ever", and not a time."""
+    return stamp in (None, "") or (
+        isinstance(stamp, str | date) and str(stamp).startswith(_PLACEHOLDERS)
+    )
 
 
 def moment_of(stamp: object, zone: tzinfo) -> datetime:
