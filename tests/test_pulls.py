@@ -218,6 +218,7 @@ def test_a_source_that_is_down_fails_alone_and_shows_no_password(cli, conn, tmp_
     for url in (
         f"postgresql://me:hunter2@/shop?host={tmp_path}",
         "me:hunter2",
+        "sqlite:///?uri=true&timeout=hunter2&timeout=2&password=hunter2",
         "x://me:a@hunter2@/",
     ):
         monkeypatch.setenv("SHOP_URL", url)

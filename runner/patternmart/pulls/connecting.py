@@ -7,7 +7,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from patternmart.errors import Failure
+from patternmart.errors import REPORTED, Failure
 from patternmart.exits import without_passwords
 from patternmart.pulls.postgresql import PATIENCE_SECONDS, prepare_session
 
@@ -18,7 +18,7 @@ def source_engine(variable: str) -> Iterator[sa.Engine]:
     url = _read_url(variable)
     try:
         engine = sa.create_engine(url, poolclass=sa.NullPool)
-    except (ImportError, sa.exc.ArgumentError, ValueError) as error:
+    except Exception as error:
         raise Failure(
             f"The URL in {variable} cannot be used: {_without_secrets(error, url)}",
             "Its database's driver must be installed beside patternmart.",
@@ -27,8 +27,10 @@ def source_engine(variable: str) -> Iterator[sa.Engine]:
         sa.event.listen(engine, "engine_connect", prepare_session)
     try:
         yield engine
-    # Drivers raise the built-in errors for values that Python cannot hold.
-    except (sa.exc.SQLAlchemyError, ValueError, OverflowError) as error:
+    except REPORTED:
+        raise
+    # A driver may raise anything, and a traceback would end the run and could quote the URL.
+    except Exception as error:
         raise Failure(_without_secrets(getattr(error, "orig", None) or error, url)) from None
 
 
