@@ -299,7 +299,7 @@ def test_an_order_that_names_its_customer_once_is_all_theirs(cli, conn):
     totals = [(line["customer_id"], line["amount"]) for line in report(cli, "customer-sales")]
     assert totals == [("a", "5.00"), ("(guest)", "4.00")]
     behind = report(cli, "customer-sales", "--drill", "a", "--from", "2024-06-02")
-    assert [line["amount"] for line in behind] == ["3"]
+    assert [line["amount"] for line in behind] == ["3.00"]
 
 
 def test_an_order_whose_lines_are_all_cancelled_is_no_purchase(cli, conn):
@@ -315,3 +315,11 @@ def test_a_line_without_a_currency_has_a_drill_of_its_own(cli):
     load(cli, "orders", HEADER, "1,tea,1,£2,2024-06-01,a", "2,tea,1,3,2024-06-01,a")
     behind = report(cli, "product-sales", "--drill", "tea", "--currency", "(none)")
     assert [line["order_id"] for line in behind] == ["2"]
+
+
+def test_an_order_that_names_its_currency_once_is_one_purchase(cli, conn):
+    load(
+        cli, "orders", f"{HEADER},currency", "1,tea,1,2,2024-06-01,a,USD", "1,mug,1,3,2024-06-01,a,"
+    )
+    run(conn)
+    assert rows(conn, EVENTS) == [("a", "purchase", "5.00", 1)]

@@ -1,12 +1,15 @@
 CREATE OR REPLACE FUNCTION patternmart.order_events(p_order_ids text[])
 RETURNS SETOF patternmart.source_events
 LANGUAGE sql STABLE AS $$
-    -- Some exports name the customer on an order's first line only.
+    -- Some exports name the customer and the currency on an order's first line only.
     WITH line AS (
-        SELECT order_id, currency, quantity, amount, ordered_at,
-               coalesce(customer_id, min(customer_id) OVER (PARTITION BY order_id)) AS customer_id
+        SELECT order_id, quantity, amount, ordered_at,
+               coalesce(customer_id, min(customer_id) OVER whole) AS customer_id,
+               CASE WHEN min(currency) OVER whole = max(currency) OVER whole
+                   THEN min(currency) OVER whole ELSE currency END AS currency
         FROM patternmart.order_lines
         WHERE order_id = ANY (p_order_ids)
+        WINDOW whole AS (PARTITION BY order_id)
     )
     SELECT customer_id, CASE WHEN sum(amount) < 0 THEN 'refund' ELSE 'purchase' END,
            min(ordered_at), 'Customer', NULL,

@@ -7,7 +7,8 @@ DECLARE
     v_category CONSTANT text := patternmart.known_category(p_category);
 BEGIN
     RETURN QUERY
-    SELECT *
+    SELECT ordered_at, order_id, line, product_id, name, category, customer_id, currency,
+           trim_scale(quantity), patternmart.money_shown(amount)
     FROM patternmart.chosen_sales(v_days.starts, v_days.ends, v_category, p_currency)
     WHERE p_key COLLATE "C" =
         CASE p_per WHEN 'product' THEN product_id WHEN 'category' THEN category ELSE customer_id END

@@ -9,6 +9,7 @@ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan SET jit = off SE
 DECLARE
     v_days record := patternmart.chosen_period(p_from, p_to, p_by);
     v_category CONSTANT text := patternmart.known_category(p_category);
+    v_top CONSTANT bigint := patternmart.chosen_top(p_top);
 BEGIN
     RETURN QUERY
     WITH total AS (
@@ -28,7 +29,7 @@ BEGIN
     SELECT patternmart.period_name(starts, p_by), key, currency, orders, lines, quantity, amount,
            row_number() OVER (ORDER BY starts, currency, place)
     FROM ranked
-    WHERE place <= patternmart.chosen_top(p_top);
+    WHERE place <= v_top;
 END
 $$;
 
