@@ -136,6 +136,7 @@ def test_a_reader_reads_every_result_and_nothing_personal(conn, cli, url_of):
             assert bool(behind) == bool(cells), name
             seen.append(str(behind))
     assert BOB in read("audience", "buyer", "--met-for", "1h")
+    assert "/pricing" in read("report", "all", "--format", "html")
     assert "ok" in read("status", "--max-age", "2 hours")
     assert 'Did you mean "pages"' in cli("report", "pagse", "--db", url).stderr
     with database.connect(url) as reader:

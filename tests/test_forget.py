@@ -15,7 +15,9 @@ from mart import (
     define,
     differences,
     eventually,
+    held_in,
     histogram,
+    outcomes,
     paused_run,
     rows,
     run,
@@ -148,16 +150,26 @@ def test_no_pull_brings_them_back(conn, cli, db_url, tmp_path, monkeypatch, kind
     assert BOB in dump(db_url, "--data-only")
 
 
+def test_an_id_comes_in_again_once_its_tombstone_is_removed(conn, cli):
+    forget(cli, "a")
+    add(conn, "ab")
+    conn.execute("""
+        DELETE FROM patternmart.tombstones
+        WHERE digest = patternmart.salted_digest((SELECT salt FROM patternmart.erasure), 'a')
+    """)
+    add(conn, "a")
+    assert Web(conn, cli).select("audience_id", "events") == ["a", "b"]
+
+
 def forget_elsewhere(db_url, person):
     with psycopg.connect(db_url) as other:
         other.execute("SELECT patternmart.forget(%s)", [person])
 
 
-@pytest.mark.parametrize("stage", ["etl", "publishing"])
-def test_it_waits_for_a_live_run(conn, db_url, stage):
+def test_it_waits_for_a_live_run(conn, db_url):
     define(conn, buyer=BUYER)
     add(conn, [ANN] * 3 + [BOB])
-    with ThreadPoolExecutor() as pool, paused_run(conn, db_url, stage) as (process, resume):
+    with ThreadPoolExecutor() as pool, paused_run(conn, db_url, "publishing") as (process, resume):
         forgetting = pool.submit(forget_elsewhere, db_url, ANN)
         eventually(lambda: backends(conn, "wait_event = 'PgSleep'"))
         resume()
@@ -165,6 +177,20 @@ def test_it_waits_for_a_live_run(conn, db_url, stage):
         forgetting.result()
     run(conn)
     assert (traces(db_url), histogram(conn), differences(conn)) == ([], {1: 1}, [])
+
+
+def test_it_waits_between_the_steps_of_a_run_from_sql(conn, db_url):
+    define(conn, buyer=BUYER)
+    add(conn, [ANN] * 3 + [BOB])
+    with psycopg.connect(db_url, autocommit=True) as caller, ThreadPoolExecutor() as pool:
+        with held_in("etl", db_url):
+            running = pool.submit(run, caller)
+            waiting(conn)
+            forgetting = pool.submit(forget_elsewhere, db_url, ANN)
+            eventually(lambda: backends(conn, "wait_event = 'PgSleep'"))
+        running.result()
+        forgetting.result()
+    assert (traces(db_url), outcomes(conn), differences(conn)) == ([], ["succeeded"], [])
 
 
 def test_writers_that_began_earlier_leave_nothing_either(conn, db_url):

@@ -3,6 +3,8 @@
 import random
 
 import pytest
+from mmdb_writer import MMDBWriter
+from netaddr import IPSet
 
 from everything import BOB, SITE, apply, dump, fill, results
 from mart import add, differences, rows, run
@@ -124,6 +126,18 @@ def test_old_history_goes_and_runs_and_the_feed_carry_on(conn, cli):
         (position + 1, "z", False)
     ]
     assert web.select("updateflag", "uari_delta_patterns") == ["U"]
+
+
+def test_frozen_sessions_are_placed_by_a_location_file_set_later(conn, cli, tmp_path):
+    writer = MMDBWriter()
+    writer.insert_network(IPSet(["198.51.100.0/24"]), {"country": {"names": {"en": "Austria"}}})
+    writer.to_db_file(str(tmp_path / "city.mmdb"))
+    web = Web(conn, cli)
+    web.load(line())
+    prune(cli, "2024-03-02")
+    web.apply(settings={"location_file": str(tmp_path / "city.mmdb")})
+    cli("run")
+    assert web.select("country", "sessions") == ["Austria"]
 
 
 def test_a_day_in_the_future_is_refused(cli):

@@ -18,6 +18,10 @@ BEGIN
         SELECT DISTINCT hit.client_id FROM patternmart.log_hits AS hit
         WHERE hit.occurred_at >= coalesce(lower(period), '-infinity')
             AND hit.occurred_at < coalesce(upper(period), 'infinity')
+        UNION
+        -- A new source of locations empties the cache, also for sessions whose hits were pruned.
+        SELECT visit.clicks[1].client_id FROM patternmart.visits AS visit
+        WHERE lower_inf(period) AND visit.started_at < (SELECT patternmart.pruned_before())
     ) AS seen
     JOIN patternmart.log_clients AS client USING (client_id)
     WHERE client.address IS NOT NULL AND NOT client.is_excluded AND NOT client.is_robot
