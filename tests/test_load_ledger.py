@@ -123,12 +123,42 @@ def test_a_large_file_grows_across_batches(load, conn):
     assert conn.execute(counts).fetchone() == (9000, 9000)
 
 
-@pytest.mark.parametrize("overlapping", [A + C, A, A + C + D])
+@pytest.mark.parametrize("overlapping", [A + C, A, A + C + D, C + B, B, C + A + B, B + A])
 def test_a_file_that_only_begins_like_a_loaded_one_is_refused(load, stored, overlapping):
     load(A + B)
     message = load(overlapping, exit_code=2).stderr
     assert "import 1" in message and "--replace 1" in message and "--separate" in message
     assert stored() == "ab"
+
+
+def test_an_export_whose_first_line_was_corrected_counts_once(cli, load, stored):
+    load(A + B + C)
+    assert "--replace 1" in load(D + B + C, exit_code=2).stderr
+    load(D + B + C, "--replace", 1)
+    assert "--replace 2" in load(A + B + C, exit_code=2).stderr
+    assert stored() == "bcd"
+
+
+def test_files_that_share_a_line_by_chance_load_whole(load, stored):
+    load(A + B + C)
+    load(D + B + D.replace("d", "e"))
+    assert stored() == "abbcde"
+
+
+def test_a_file_whose_only_line_was_half_written_counts_once(load, stored):
+    load(A[:-4])
+    load(B.rstrip())
+    assert "--replace 1" in load(A + C, exit_code=2).stderr
+    load(A + C, "--replace", 1)
+    assert stored() == "abc"
+
+
+def test_undo_does_not_bring_a_file_back_beside_its_correction(cli, load, stored):
+    load(A + B)
+    load(D, "--replace", 1)
+    load(C + B)
+    assert "Undo 3 first" in cli("imports", "undo", 2).stderr
+    assert stored() == "bcd"
 
 
 def test_a_separate_file_loads_whole_once_and_may_grow(load, stored):
@@ -208,13 +238,17 @@ def test_ranges_of_days_add_up_to_the_file(load, stored, listed):
     assert stored() == "abbcd"
 
 
-def test_two_loads_of_one_file_at_the_same_moment_add_it_once(db_url, conn, stored, tmp_path):
-    (tmp_path / "events.csv").write_text(HEADER + A + B)
+@pytest.mark.parametrize("second", [A + B, B + A], ids=["equal", "reordered"])
+def test_two_loads_of_one_file_at_the_same_moment_add_it_once(
+    db_url, conn, stored, tmp_path, second
+):
+    (tmp_path / "1.csv").write_text(HEADER + A + B)
+    (tmp_path / "2.csv").write_text(HEADER + second)
 
-    def load():
+    def load(name):
         with database.connect(db_url) as own:
             own.execute("SET default_transaction_isolation = 'repeatable read'")
-            path = str(tmp_path / "events.csv")
+            path = str(tmp_path / name)
             return load_file(own, Events, path, ReadOptions(), LoadOptions()).loaded
 
     waiting = """
@@ -224,10 +258,11 @@ def test_two_loads_of_one_file_at_the_same_moment_add_it_once(db_url, conn, stor
     with ThreadPoolExecutor() as pool:
         with conn.transaction():
             conn.execute("LOCK patternmart.events")
-            loads = [pool.submit(load), pool.submit(load)]
+            loads = [pool.submit(load, "1.csv"), pool.submit(load, "2.csv")]
             while conn.execute(waiting).fetchone() != (2,) and not any(it.done() for it in loads):
                 time.sleep(0.01)
-        assert sorted(it.result() for it in loads) == [0, 2]
+        outcomes = {it.exception().sqlstate if it.exception() else it.result() for it in loads}
+    assert outcomes == {2, 0 if second == A + B else "PM113"}
     assert stored() == "ab"
 
 

@@ -14,7 +14,8 @@ CREATE TABLE patternmart.imports (
     file_name         text NOT NULL,
     loaded_at         timestamptz NOT NULL DEFAULT now(),
     first_import_id   integer NOT NULL REFERENCES patternmart.imports,
-    head_digest       bytea NOT NULL,
+    opening           bytea[] NOT NULL,
+    head_digest       bytea NOT NULL GENERATED ALWAYS AS (opening[1]) STORED,
     line_count        bigint NOT NULL DEFAULT 0,
     digest            bytea,
     open_line_length  integer,
@@ -28,6 +29,9 @@ CREATE TABLE patternmart.imports (
         GENERATED ALWAYS AS (replaced_by IS NULL AND undone_at IS NULL) STORED
 );
 CREATE INDEX imports_by_head ON patternmart.imports (head_digest);
+CREATE INDEX imports_by_opening ON patternmart.imports USING gin (opening);
+CREATE INDEX imports_of_one_open_line ON patternmart.imports (open_line_length)
+    WHERE line_count = 1 AND open_line_length IS NOT NULL;
 CREATE INDEX imports_by_file ON patternmart.imports (first_import_id);
 
 COMMENT ON TABLE patternmart.imports IS
@@ -38,6 +42,8 @@ COMMENT ON COLUMN patternmart.imports.file_name IS 'For people: files are known 
 COMMENT ON COLUMN patternmart.imports.loaded_at IS 'When the load began.';
 COMMENT ON COLUMN patternmart.imports.first_import_id IS
     'The first load of this file. Loads of its later lines, or of other days, share it.';
+COMMENT ON COLUMN patternmart.imports.opening IS
+    'SHA-256 of each of the first few data lines, in order and without repeats.';
 COMMENT ON COLUMN patternmart.imports.head_digest IS 'SHA-256 of the first data line.';
 COMMENT ON COLUMN patternmart.imports.line_count IS
     'How many data lines the file had, those loaded earlier included.';

@@ -5,7 +5,7 @@
 CREATE OR REPLACE FUNCTION patternmart.begin_import(
     p_kind        text,
     p_file_name   text,
-    p_head_digest bytea,
+    p_opening     bytea[],
     p_digests     bytea[],
     p_cut_digests bytea[],
     p_line_count  bigint,
@@ -20,21 +20,15 @@ DECLARE
     v_displaced integer[] := patternmart.imports_to_replace(p_kind, p_replace);
     v_rivals patternmart.imports[] := ARRAY(
         SELECT rival FROM patternmart.imports AS rival
-        WHERE rival.kind = p_kind AND rival.head_digest = p_head_digest AND rival.in_force
+        WHERE rival.kind = p_kind AND rival.head_digest = p_opening[1] AND rival.in_force
             AND rival.import_id <> ALL (v_displaced)
         ORDER BY rival.import_id DESC);
     v_base patternmart.imports :=
         patternmart.continued_import(v_rivals, p_digests, p_cut_digests, p_line_count, p_period);
 BEGIN
     -- In the other kinds a later row supersedes an earlier one, so an overlap counts nothing twice.
-    IF v_base IS NULL AND v_rivals <> '{}' AND p_kind IN ('events', 'logs')
-        AND p_replace IS NULL AND NOT p_separate
-    THEN
-        RAISE 'The file begins like import % (%), but neither equals nor extends it.',
-            v_rivals[1].import_id, v_rivals[1].file_name
-            USING ERRCODE = 'PM113', HINT = format(
-                'If it is a correction, use --replace %s. If its rows are all new, use --separate.',
-                v_rivals[1].import_id);
+    IF v_base IS NULL AND p_kind IN ('events', 'logs') AND p_replace IS NULL AND NOT p_separate THEN
+        PERFORM patternmart.refuse_overlap(p_kind, p_opening, p_cut_digests);
     END IF;
 
     IF v_base.import_id IS NOT NULL AND v_base.digest <> ALL (p_digests) THEN
@@ -54,10 +48,10 @@ BEGIN
 
     import_id := nextval('patternmart.imports_import_id_seq');
     INSERT INTO patternmart.imports
-        (import_id, kind, file_name, first_import_id, head_digest, period)
+        (import_id, kind, file_name, first_import_id, opening, period)
     VALUES (
         import_id, p_kind, p_file_name, coalesce(v_base.first_import_id, import_id),
-        p_head_digest, p_period);
+        p_opening, p_period);
     IF v_displaced <> '{}' THEN
         PERFORM patternmart.displace_imports(p_kind, v_displaced, import_id);
     END IF;

@@ -4,7 +4,7 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     v_import patternmart.imports;
 BEGIN
-    PERFORM patternmart.lock_files((patternmart.known_import(p_import_id)).head_digest);
+    PERFORM patternmart.lock_files((patternmart.known_import(p_import_id)).opening);
     SELECT * INTO v_import FROM patternmart.imports WHERE import_id = p_import_id FOR UPDATE;
 
     IF v_import.undone_at IS NOT NULL THEN

@@ -6,7 +6,7 @@ DECLARE
     v_import patternmart.imports := patternmart.lock_import(p_import_id);
     v_obstacle integer;
 BEGIN
-    PERFORM patternmart.lock_files(head_digest)
+    PERFORM patternmart.lock_files(opening)
     FROM patternmart.imports WHERE replaced_by = p_import_id;
 
     -- A later load of this file skipped the lines that would go; one of the replaced file has the
@@ -15,8 +15,10 @@ BEGIN
     FROM patternmart.imports AS later
     WHERE later.import_id > p_import_id AND later.in_force AND (
         later.first_import_id = v_import.first_import_id
-        OR (later.kind, later.head_digest) IN (
-            SELECT kind, head_digest FROM patternmart.imports WHERE replaced_by = p_import_id));
+        OR EXISTS (
+            SELECT FROM patternmart.imports AS replaced
+            WHERE replaced.replaced_by = p_import_id AND replaced.kind = later.kind
+                AND patternmart.begin_alike(replaced.opening, later.opening)));
     IF v_obstacle IS NOT NULL THEN
         RAISE 'Import % cannot be undone, since import % loaded the same file later.',
             p_import_id, v_obstacle

@@ -6,9 +6,12 @@ from typing import Any
 import psycopg
 
 from patternmart.files.fingerprint import Fingerprint
+from patternmart.files.lines import Lines
 from patternmart.files.options import LoadOptions
 
 Connection = psycopg.Connection[Any]
+
+OPENING_LINES = 20
 
 
 @dataclass(frozen=True)
@@ -21,23 +24,23 @@ class Span:
 
 
 def begin_import(
-    conn: Connection, kind: str, file_name: str, file: Fingerprint, head: str, options: LoadOptions
+    conn: Connection, kind: str, file_name: str, file: Fingerprint, top: Lines, options: LoadOptions
 ) -> tuple[int, bool]:
     """The id of a new import and True, or of the one that has the whole file already and False.
 
-    `file` is read as far as the longest import that starts with the same line, `head`.
+    `top` is the file's first batch. `file` is read as far as the longest import that it may extend.
     """
-    head_digest = file.digest_with(head)
+    opening = [file.digest_with(line) for line in dict.fromkeys(top.texts[:OPENING_LINES])]
     known = conn.execute(
         "SELECT line_count, open_line_length FROM patternmart.lock_known_prefixes(%s, %s)",
-        [kind, head_digest],
+        [kind, opening],
     ).fetchall()
     digests, cut_digests = _digests(file, known)
     [(import_id, is_new)] = conn.execute(
         """
         SELECT import_id, is_new
         FROM patternmart.begin_import(
-            p_kind => %s, p_file_name => %s, p_head_digest => %s, p_digests => %s,
+            p_kind => %s, p_file_name => %s, p_opening => %s, p_digests => %s,
             p_cut_digests => %s, p_line_count => %s, p_period => patternmart.load_period(%s, %s),
             p_replace => %s, p_separate => %s
         )
@@ -45,7 +48,7 @@ def begin_import(
         [
             kind,
             file_name,
-            head_digest,
+            opening,
             digests,
             cut_digests,
             file.line_count + len(file.ahead() or ()),

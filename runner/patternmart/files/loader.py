@@ -108,9 +108,7 @@ class _Load:
         if not (first := file.ahead()):
             raise BadInput("The file has no data lines.")
         outcome = Outcome(
-            *ledger.begin_import(
-                self.conn, self.reader.kind, name, file, first.texts[0], self.options
-            )
+            *ledger.begin_import(self.conn, self.reader.kind, name, file, first, self.options)
         )
         if not outcome.is_new:
             return outcome
