@@ -233,6 +233,13 @@ def test_a_columns_other_cells_settle_its_decimal_mark(load):
     assert "load as text" in load.result.stderr
 
 
+def test_a_word_for_a_missing_event_id_does_not_make_events_repeats(load, conn):
+    lines = [f"NA,view,2024-03-14,{id}\n" for id in ("NULL", "\\N", "NA", "nan", "", "e1")]
+    load("user_id,event,timestamp,event_id\n" + "".join(lines))
+    ids = "SELECT audience_id, count(*), max(event_id), count(event_id) FROM patternmart.events"
+    assert conn.execute(f"{ids} GROUP BY 1").fetchall() == [("NA", 6, "e1", 1)]
+
+
 def test_a_stray_quote_costs_only_its_own_line(load):
     lines = [
         'a,"view,2024-03-14',
@@ -257,6 +264,7 @@ def test_a_csv_line_that_the_table_would_refuse_is_rejected_with_its_reason(load
         ",view,2024-03-14": "audience_id is empty",
         "é" * 501 + ",view,2024-03-14": "longer than 1,000 bytes",
         "1.23457E+11,view,2024-03-14": "rounded by a spreadsheet",
+        "1E+11,view,2024-03-14": "rounded by a spreadsheet",
         "a," + "x" * 501 + ",2024-03-14": "longer than 500 bytes",
         "a,vi\0ew,2024-03-14": "NUL",
         "a,view,2024-03-14,more": "this line 4",

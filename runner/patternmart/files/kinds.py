@@ -31,6 +31,10 @@ _AUDIENCE = (
 )
 _TIME_SYNONYMS = ("timestamp datetime ts", "date time", "created_at")
 _MAX_EVENT_NAMES = 1000
+# Taken for an event_id, a missing value's name would make all of an audience's events one.
+_NO_ID = frozenset(
+    ("NULL", "null", "\\N", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "None", "-")
+)
 _COUNTS = msgspec.json.Decoder(
     dict[str, dict[str, Annotated[int, msgspec.Meta(ge=0, le=10**9)] | None] | None], strict=False
 )
@@ -91,7 +95,8 @@ class Events(TableReader):
         self._who_and_when(rows)
         rows.cells["event"] = read_names(rows, "event", 500)
         if "event_id" in rows.cells:
-            rows.cells["event_id"] = read_ids(rows, "event_id", 1000, default="")
+            ids = read_ids(rows, "event_id", 1000, default="")
+            rows.cells["event_id"] = ["" if it in _NO_ID else it for it in ids]
         if len(self._names) < _MAX_EVENT_NAMES:
             self._names.update(rows.sound("event"))
         return rows

@@ -6,7 +6,7 @@ from functools import partial
 from patternmart.files.rows import BadValueError, Rows, quoted
 
 _WHOLE_WITH_POINT = re.compile(r"(-?(?:0|[1-9][0-9]*))[.,]0")
-_ROUNDED = re.compile(r"[0-9][.,][0-9]+[eE]\+[0-9]{2}")
+_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}")
 _MAX_BYTES_A_CHARACTER = 4
 
 
