@@ -240,6 +240,13 @@ def test_a_word_for_a_missing_event_id_does_not_make_events_repeats(load, conn):
     assert conn.execute(f"{ids} GROUP BY 1").fetchall() == [("NA", 6, "e1", 1)]
 
 
+def test_a_negative_amount_is_a_number_or_gets_a_notice(load):
+    assert load(with_amounts("\u22120.25"))[0][3] == {"amount": -0.25}
+    for cell in ("(0.25)", "0.25-"):
+        assert load(with_amounts(cell))[0][3] == {"amount": cell}
+        assert "load as text" in load.result.stderr
+
+
 def test_a_stray_quote_costs_only_its_own_line(load):
     lines = [
         'a,"view,2024-03-14',

@@ -45,6 +45,7 @@ class NumberColumn:
 
     def parse(self, cell: str) -> str | None:
         """The cell as a JSON number, or None if it is text."""
+        cell = cell.replace("\u2212", "-")
         if not _NEEDS_A_MARK.fullmatch(cell):
             return cell if NUMBER.fullmatch(cell) else None
         if self._stated_mark:

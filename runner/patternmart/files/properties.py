@@ -8,10 +8,11 @@ from patternmart.files.json_values import parse_object, to_json, to_json_lines
 from patternmart.files.numbers import NumberColumn, are_plain_numbers
 from patternmart.files.rows import BadValueError, Rows, quoted
 
-_NUMBER_STARTS = frozenset("-0123456789")
-_A_NUMBER_STARTS = re.compile("\0[-0-9]")
+_NUMBER_STARTS = frozenset("-\u22120123456789")
+_A_NUMBER_STARTS = re.compile("\0[-\u22120-9]")
 _ALMOST_A_NUMBER = re.compile(
-    "\0(-?[$€£¥]\\s?-?\\d[\\d.,]*|-?\\d[\\d.,]*+\\s?[$€£¥%]|[\uff10-\uff19][\uff0c-\uff19]*)\0"
+    "\0(-?[$€£¥]\\s?-?\\d[\\d.,]*|-?\\d[\\d.,]*+\\s?[$€£¥%]|[\uff10-\uff19][\uff0c-\uff19]*"
+    "|\\([$€£¥]?\\d[\\d.,]*+\\)|\\d[\\d.,]*+-)\0"
 )
 
 
