@@ -247,6 +247,17 @@ def test_a_negative_amount_is_a_number_or_gets_a_notice(load):
         assert "load as text" in load.result.stderr
 
 
+def test_a_header_may_be_wrapped_over_several_lines(load):
+    rows = load('"User\nID",event,timestamp,"unit\nprice"\na,view,2024-03-14,3\n')
+    assert rows == [("a", "view", "2024-03-14 00:00:00", {"unit\nprice": 3})]
+    assert not load.result.stderr
+
+
+def test_a_clock_without_its_day_is_refused_with_the_way_to_join_them(load):
+    data = "user_id,event,event_date,event_time\na,view,2024-03-14,10:00:05\n"
+    assert '"date" and "time"' in load.refusal(data)
+
+
 def test_a_stray_quote_costs_only_its_own_line(load):
     lines = [
         'a,"view,2024-03-14',

@@ -21,6 +21,8 @@ _SAMPLE_BATCHES = 8
 
 @dataclass(frozen=True)
 class HeaderLine:
+    """A header that is wrapped over several lines has the number of its last."""
+
     number: int
     separator: str
     names: list[str]
@@ -30,7 +32,7 @@ def closest_header(top: Lines, headers: Headers) -> HeaderLine:
     """The first line that names all the required fields, or else the one that comes closest."""
     best = HeaderLine(top.numbers[0], ",", [top.texts[0]])
     fewest_missing = len(headers.required)
-    for number, text in zip(top.numbers, top.texts, strict=True):
+    for number, text in _possible_headers(top):
         for separator in _SEPARATORS:
             try:
                 names = [name.strip() for name in split_record(text, separator)[: MAX_COLUMNS + 1]]
@@ -44,6 +46,17 @@ def closest_header(top: Lines, headers: Headers) -> HeaderLine:
         if not fewest_missing:
             break
     return best
+
+
+def _possible_headers(top: Lines) -> Iterator[tuple[int, str]]:
+    """Each line, and with it those that close its quote: spreadsheets wrap long column names."""
+    for first, text in enumerate(top.texts):
+        yield top.numbers[first], text
+        if text.count('"') % 2:
+            for last in range(first + 1, len(top)):
+                if top.texts[last].count('"') % 2:
+                    yield top.numbers[last], "\n".join(top.texts[first : last + 1])
+                    break
 
 
 class DelimitedTable:

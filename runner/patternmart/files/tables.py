@@ -66,8 +66,9 @@ def _text_table(read: Read, headers: Headers, options: ReadOptions) -> Table:
     if any(are_objects) and headers.missing(header.names):
         return JsonTable(read, headers)
     table = DelimitedTable(read, header, headers, options.decimal_mark)
-    if header.number > top.numbers[0]:
-        table.notes.append(f"The header is on line {header.number}; what is above it was not read.")
+    start = header.number - "".join(header.names).count("\n")
+    if start > top.numbers[0]:
+        table.notes.append(f"The header is on line {start}; what is above it was not read.")
     return table
 
 

@@ -99,6 +99,8 @@ class TimeColumn:
             return f"does not fit --date-format {self._format}"
         if re.fullmatch(r"[0-9]{5}(?:[.,][0-9]+)?", cell):
             return "is not a time: for a spreadsheet's day numbers, use --date-format excel"
+        if _CLOCK.fullmatch(cell):
+            return 'has no day: to join two columns, name them "date" and "time"'
         return "is not a time: for an unusual spelling, use --date-format"
 
     def _respelled(self, cell: str) -> str:
