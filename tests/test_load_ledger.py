@@ -139,6 +139,14 @@ def test_an_export_whose_first_line_was_corrected_counts_once(cli, load, stored)
     assert stored() == "bcd"
 
 
+def test_naming_the_code_page_after_a_partial_load_counts_nothing_twice(cli, stored):
+    lines = [f"é,view,2024-03-{day:02}\n" for day in range(1, 31)]
+    data = (HEADER + "".join(lines) + A).encode("cp1252")
+    assert "1 loaded, 30 rejected" in cli("load", "events", "-", input=data).stdout
+    assert "--replace 1" in cli("load", "events", "-", "--encoding", "cp1252", input=data).stderr
+    assert stored() == "a"
+
+
 def test_files_that_share_a_line_by_chance_load_whole(load, stored):
     load(A + B + C)
     load(D + B + D.replace("d", "e"))
@@ -184,6 +192,7 @@ def test_a_replacement_stands_for_the_whole_file_and_undo_brings_it_back(cli, lo
 
 def test_replace_reads_the_same_file_again_with_other_options(load, conn):
     load(A)
+    assert "--replace 1" in load(A, "--timezone", "Asia/Tokyo").stdout
     load(A, "--replace", 1, "--timezone", "Asia/Tokyo")
     times = conn.execute("SELECT occurred_at::text FROM patternmart.events").fetchall()
     assert times == [("2024-03-01 03:00:00+00",)]

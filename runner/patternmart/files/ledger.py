@@ -1,6 +1,7 @@
 """Calls to the ledger, whose rules are in procedures/imports."""
 
 from dataclasses import dataclass
+from itertools import filterfalse, islice
 from typing import Any
 
 import psycopg
@@ -8,6 +9,7 @@ import psycopg
 from patternmart.files.fingerprint import Fingerprint
 from patternmart.files.lines import Lines
 from patternmart.files.options import LoadOptions
+from patternmart.files.rows import has_undecoded_bytes
 
 Connection = psycopg.Connection[Any]
 
@@ -30,7 +32,7 @@ def begin_import(
 
     `top` is the file's first batch. `file` is read as far as the longest import that it may extend.
     """
-    opening = [file.digest_with(line) for line in dict.fromkeys(top.texts[:OPENING_LINES])]
+    opening = [file.digest_with(line) for line in _opening_lines(top)]
     known = conn.execute(
         "SELECT line_count, open_line_length FROM patternmart.lock_known_prefixes(%s, %s)",
         [kind, opening],
@@ -59,6 +61,14 @@ def begin_import(
         ],
     )
     return import_id, is_new
+
+
+def _opening_lines(top: Lines) -> list[str]:
+    """The first line and a few more: ASCII ones first, since no --encoding changes those."""
+    head, *others = top.texts
+    plain = list(islice(filter(str.isascii, others), OPENING_LINES))
+    decoded = islice(filterfalse(has_undecoded_bytes, others), OPENING_LINES)
+    return list(dict.fromkeys([head, *plain, *decoded]))[:OPENING_LINES]
 
 
 def _digests(

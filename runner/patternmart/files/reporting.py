@@ -36,7 +36,10 @@ def load_and_report(
         else:
             for warning in _warnings(outcome, options):
                 say(f"{name}: {printable(warning)}")
-            show(f"{name}: {_summary(outcome, options)}.")
+            summary = _summary(outcome, options)
+            if not outcome.is_new and (reading != ReadOptions() or options.timezone):
+                summary += f". To read it with other options, use --replace {outcome.import_id}"
+            show(f"{name}: {summary}.")
     if refused:
         raise BadInput(f"Not loaded: {refused} of {len(paths)} files.")
 
