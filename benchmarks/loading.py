@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -51,6 +51,10 @@ def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
         yield _beside_psql(db, f"{rows:,} CSV rows", whole, whole, _PLAIN)
 
         few = rows // 10
+        tenth = export("few.csv", _PLAIN, few)
+        work = f"{few:,} CSV rows into a table of {rows:,} or more"
+        yield _beside_psql(db, work, tenth, tenth, _PLAIN, _keep_rows)
+
         properties = "jsonb_build_object('amount', amount, 'page', page)"
         for_psql = export("psql.csv", f"{_PLAIN}, {properties}", few)
         for work, path in (
@@ -63,7 +67,7 @@ def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
             work = f"{few:,} {work} with two properties"
             yield _beside_psql(db, work, path, for_psql, f"{_PLAIN}, properties")
 
-        small, large = (_peak_megabytes(db, it) for it in (export("few.csv", _PLAIN, few), whole))
+        small, large = (_peak_megabytes(db, it) for it in (tenth, whole))
         yield Result(f"peak memory, {rows:,} rows", "a tenth as many", large, small, 1.1, "MB")
         yield _grown(db, whole, rows // 100)
 
@@ -72,11 +76,23 @@ def _empty(db: Database) -> None:
     db.conn.execute("TRUNCATE baseline, patternmart.events, patternmart.imports CASCADE")
 
 
-def _beside_psql(db: Database, work: str, ours: Path, theirs: Path, columns: str) -> Result:
+def _keep_rows(db: Database) -> None:
+    """A load that is small beside its table pays for queueing every row, which a first does not."""
+    db.conn.execute("TRUNCATE patternmart.input_queue, patternmart.imports CASCADE")
+
+
+def _beside_psql(
+    db: Database,
+    work: str,
+    ours: Path,
+    theirs: Path,
+    columns: str,
+    prepare: Callable[[Database], None] = _empty,
+) -> Result:
     copy = rf"\copy baseline ({columns}) FROM '{theirs}' (FORMAT csv, HEADER)"
     loads, copies = [], []
     for _ in range(3):
-        _empty(db)
+        prepare(db)
         copies.append(process_seconds(binaries.find() / "psql", "-X", "-c", copy, db.url))
         loads.append(db.command("load", "events", ours))
     tables = ("patternmart.events", "baseline")
