@@ -331,6 +331,11 @@ def test_blobs_hold_whole_counts(load, conn):
     assert list(load.rejects()) == [2, 3, 4, 5, 6]
 
 
+def test_a_missing_blob_is_called_empty(load):
+    load("user_id,timestamp,patterns\na,2024-03-14,\n", kind="states", exit_code=2)
+    assert "patterns is empty" in load.result.stderr
+
+
 def test_parquet_types_keep_their_meaning(load):
     table = pa.table(
         {

@@ -139,6 +139,8 @@ READERS: dict[str, OpenReader] = {Events.kind: Events, States.kind: States}
 
 
 def _counts(cell: str) -> str:
+    if not cell:
+        raise BadValueError("is empty")
     parse_object(cell)
     try:
         patterns = _COUNTS.decode(cell)

@@ -86,6 +86,8 @@ class _Pass(io.RawIOBase):
 @contextmanager
 def open_source(path: str) -> Iterator[Source]:
     """Open `path`, or standard input for `-`. A pipe is copied to a temporary file first."""
+    if path == "-" and sys.stdin is None:
+        raise BadInput("Standard input is closed.")
     with ExitStack() as stack:
         try:
             file = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
