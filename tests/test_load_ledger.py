@@ -313,3 +313,9 @@ def test_hospital_billing_has_one_line_without_an_id(cli, listed, shared_data):
     assert "49,951 read, 49,950 loaded, 1 rejected" in result.stdout
     assert f"Line {number}: audience_id is empty" in result.stderr
     assert listed("line_number", command=("rejects", 1)) == [(number,)]
+
+
+def test_joined_files_whose_columns_differ_in_order_are_refused(load, stored):
+    reordered = ",".join(reversed(HEADER.strip().split(","))) + "\n"
+    assert "Line 3 is a second header" in load(A + reordered + B, exit_code=2).stderr
+    assert stored() == ""

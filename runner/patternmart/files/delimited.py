@@ -90,6 +90,7 @@ class DelimitedTable:
         rows = Rows(lines)
         rows.reject_unstorable_text()
         columns = self._columns(rows)
+        self._refuse_reordered_header(lines, columns)
         for name, positions in self._fields.items():
             parts = [columns[position] for position in positions]
             rows.cells[name] = parts[0] if len(parts) == 1 else list(map("{} {}".format, *parts))
@@ -106,6 +107,18 @@ class DelimitedTable:
 
     def _columns(self, rows: Rows) -> list[list[str]]:
         return split_columns(rows, self._header.separator, len(self._header.names))
+
+    def _refuse_reordered_header(self, lines: Lines, columns: list[list[str]]) -> None:
+        """Files joined end to end: the rows below such a line would land in the wrong fields."""
+        names = self._header.names
+        if set(names).isdisjoint(columns[0]):
+            return
+        for number, *cells in zip(lines.numbers, *columns, strict=True):
+            if cells != names and sorted(cells) == sorted(names):
+                raise BadInput(
+                    f"Line {number} is a second header, with the columns in another order.",
+                    "Load the parts as separate files.",
+                )
 
     def _property_names(self) -> dict[int, str]:
         """A distinct name for each column that holds no field."""
