@@ -233,6 +233,31 @@ def test_a_columns_other_cells_settle_its_decimal_mark(load):
     assert "load as text" in load.result.stderr
 
 
+def test_a_word_for_a_missing_event_id_does_not_make_events_repeats(load, conn):
+    lines = [f"NA,view,2024-03-14,{id}\n" for id in ("NULL", "\\N", "NA", "nan", "", "e1")]
+    load("user_id,event,timestamp,event_id\n" + "".join(lines))
+    ids = "SELECT audience_id, count(*), max(event_id), count(event_id) FROM patternmart.events"
+    assert conn.execute(f"{ids} GROUP BY 1").fetchall() == [("NA", 6, "e1", 1)]
+
+
+def test_a_negative_amount_is_a_number_or_gets_a_notice(load):
+    assert load(with_amounts("\u22120.25"))[0][3] == {"amount": -0.25}
+    for cell in ("(0.25)", "0.25-"):
+        assert load(with_amounts(cell))[0][3] == {"amount": cell}
+        assert "load as text" in load.result.stderr
+
+
+def test_a_header_may_be_wrapped_over_several_lines(load):
+    rows = load('"User\nID",event,timestamp,"unit\nprice"\na,view,2024-03-14,3\n')
+    assert rows == [("a", "view", "2024-03-14 00:00:00", {"unit\nprice": 3})]
+    assert not load.result.stderr
+
+
+def test_a_clock_without_its_day_is_refused_with_the_way_to_join_them(load):
+    data = "user_id,event,event_date,event_time\na,view,2024-03-14,10:00:05\n"
+    assert '"date" and "time"' in load.refusal(data)
+
+
 def test_a_stray_quote_costs_only_its_own_line(load):
     lines = [
         'a,"view,2024-03-14',
@@ -257,6 +282,7 @@ def test_a_csv_line_that_the_table_would_refuse_is_rejected_with_its_reason(load
         ",view,2024-03-14": "audience_id is empty",
         "é" * 501 + ",view,2024-03-14": "longer than 1,000 bytes",
         "1.23457E+11,view,2024-03-14": "rounded by a spreadsheet",
+        "1E+11,view,2024-03-14": "rounded by a spreadsheet",
         "a," + "x" * 501 + ",2024-03-14": "longer than 500 bytes",
         "a,vi\0ew,2024-03-14": "NUL",
         "a,view,2024-03-14,more": "this line 4",
@@ -303,6 +329,11 @@ def test_blobs_hold_whole_counts(load, conn):
     query = "SELECT audience_level, audience_id, patterns FROM patternmart.uaci_eventpatternstate"
     assert conn.execute(query).fetchall() == [("Customer", "42", {"p": {"buy": 2}})]
     assert list(load.rejects()) == [2, 3, 4, 5, 6]
+
+
+def test_a_missing_blob_is_called_empty(load):
+    load("user_id,timestamp,patterns\na,2024-03-14,\n", kind="states", exit_code=2)
+    assert "patterns is empty" in load.result.stderr
 
 
 def test_parquet_types_keep_their_meaning(load):

@@ -21,6 +21,8 @@ _SAMPLE_BATCHES = 8
 
 @dataclass(frozen=True)
 class HeaderLine:
+    """A header that is wrapped over several lines has the number of its last."""
+
     number: int
     separator: str
     names: list[str]
@@ -30,7 +32,7 @@ def closest_header(top: Lines, headers: Headers) -> HeaderLine:
     """The first line that names all the required fields, or else the one that comes closest."""
     best = HeaderLine(top.numbers[0], ",", [top.texts[0]])
     fewest_missing = len(headers.required)
-    for number, text in zip(top.numbers, top.texts, strict=True):
+    for number, text in _possible_headers(top):
         for separator in _SEPARATORS:
             try:
                 names = [name.strip() for name in split_record(text, separator)[: MAX_COLUMNS + 1]]
@@ -44,6 +46,17 @@ def closest_header(top: Lines, headers: Headers) -> HeaderLine:
         if not fewest_missing:
             break
     return best
+
+
+def _possible_headers(top: Lines) -> Iterator[tuple[int, str]]:
+    """Each line, and with it those that close its quote: spreadsheets wrap long column names."""
+    for first, text in enumerate(top.texts):
+        yield top.numbers[first], text
+        if text.count('"') % 2:
+            for last in range(first + 1, len(top)):
+                if top.texts[last].count('"') % 2:
+                    yield top.numbers[last], "\n".join(top.texts[first : last + 1])
+                    break
 
 
 class DelimitedTable:
@@ -77,6 +90,7 @@ class DelimitedTable:
         rows = Rows(lines)
         rows.reject_unstorable_text()
         columns = self._columns(rows)
+        self._refuse_reordered_header(lines, columns)
         for name, positions in self._fields.items():
             parts = [columns[position] for position in positions]
             rows.cells[name] = parts[0] if len(parts) == 1 else list(map("{} {}".format, *parts))
@@ -102,6 +116,18 @@ class DelimitedTable:
 
     def _columns(self, rows: Rows) -> list[list[str]]:
         return split_columns(rows, self._header.separator, len(self._header.names))
+
+    def _refuse_reordered_header(self, lines: Lines, columns: list[list[str]]) -> None:
+        """Files joined end to end: the rows below such a line would land in the wrong fields."""
+        names = self._header.names
+        if set(names).isdisjoint(columns[0]):
+            return
+        for number, *cells in zip(lines.numbers, *columns, strict=True):
+            if cells != names and sorted(cells) == sorted(names):
+                raise BadInput(
+                    f"Line {number} is a second header, with the columns in another order.",
+                    "Load the parts as separate files.",
+                )
 
     def _property_names(self) -> dict[int, str]:
         """A distinct name for each column that holds no field."""

@@ -125,9 +125,7 @@ class _Load:
                 return Outcome(import_id=0, is_new=True)
             raise BadInput("The file has no data lines.")
         outcome = Outcome(
-            *ledger.begin_import(
-                self.conn, self.reader.kind, name, file, first.texts[0], self.options
-            )
+            *ledger.begin_import(self.conn, self.reader.kind, name, file, first, self.options)
         )
         if not outcome.is_new:
             return outcome
