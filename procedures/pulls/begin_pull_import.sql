@@ -3,9 +3,9 @@ LANGUAGE plpgsql AS $$
 DECLARE
     v_import_id CONSTANT integer := nextval('patternmart.imports_import_id_seq');
 BEGIN
-    INSERT INTO patternmart.imports (import_id, kind, file_name, first_import_id, head_digest, period)
+    INSERT INTO patternmart.imports (import_id, kind, file_name, first_import_id, opening, period)
     SELECT v_import_id, kind, 'source ' || source, coalesce(first_import_id, v_import_id),
-           sha256('\x00'::bytea || convert_to(source, 'UTF8')), '(,)'
+           ARRAY[sha256('\x00'::bytea || convert_to(source, 'UTF8'))], '(,)'
     FROM patternmart.pull_cursors WHERE source = p_source;
 
     UPDATE patternmart.pull_cursors SET first_import_id = v_import_id

@@ -4,6 +4,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
     v_order_ids text[];
 BEGIN
+    CALL patternmart.lock_orders();
     what := 'order lines, now a guest''s';
     WITH line AS (
         UPDATE patternmart.loaded_orders SET customer_id = NULL WHERE customer_id = p_id
