@@ -256,13 +256,13 @@ def test_hits_that_commit_late_are_not_missed(web, db_url):
 
 
 def test_a_load_that_spans_the_run_after_a_change_of_sites_is_mended(web, db_url):
-    web.run(line("10:00"))
+    web.run("shop.example " + line("10:00"))
     web.apply({})
     is_waiting = "SELECT FROM pg_locks WHERE relation = 'patternmart.log_hits'::regclass "
     is_waiting += "AND NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))"
     with ThreadPoolExecutor(1) as pool, psycopg.connect(db_url) as blocker:
         blocker.execute("LOCK patternmart.log_hits IN SHARE MODE")
-        load = pool.submit(web.load, line("12:00", "/b", client="192.0.2.1"))
+        load = pool.submit(web.load, "shop.example " + line("12:00", "/b", client="192.0.2.1"))
         while not (load.done() or blocker.execute(is_waiting).rowcount):
             blocker.execute("SELECT pg_sleep(0.02)")
         run(web.conn)
