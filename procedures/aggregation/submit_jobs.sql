@@ -22,7 +22,10 @@ BEGIN
             SELECT *, ntile(v_degree) OVER (PARTITION BY type ORDER BY patternid) AS hand
             FROM flagged
         )
-        SELECT type, array_agg(patternid) AS patternids FROM dealt GROUP BY hand, type ORDER BY hand, type
+        SELECT type, array_agg(patternid) AS patternids
+        FROM dealt
+        GROUP BY hand, type
+        ORDER BY hand, type
     LOOP
         CALL patternmart.submit_job(p_run.runid, v_job.type, v_job.patternids, v_takes_over);
     END LOOP;

@@ -5,8 +5,9 @@ LANGUAGE sql IMMUTABLE AS $$
         SELECT '' COLLATE "C" AS id
         UNION
         SELECT unnest(
-            percentile_disc(ARRAY(SELECT n::float8 / p_ranges FROM generate_series(1, p_ranges - 1) AS n))
-                WITHIN GROUP (ORDER BY id COLLATE "C")
+            percentile_disc(ARRAY(
+                SELECT n::float8 / p_ranges FROM generate_series(1, p_ranges - 1) AS n
+            )) WITHIN GROUP (ORDER BY id COLLATE "C")
         )
         FROM unnest(p_sample) AS id
     )

@@ -30,8 +30,9 @@ LANGUAGE sql STABLE AS $$
     state AS (
         SELECT item.audience_id, item.patternid, item.audience_level,
                -- Capping each term keeps the sum out of numeric, which is slow.
-               sum(least(patternmart.points(item.occurrences, item.weight, item.cap), item.target)::integer)
-                   AS points,
+               sum(least(
+                   patternmart.points(item.occurrences, item.weight, item.cap), item.target
+               )::integer) AS points,
                min(item.target) AS target,
                sum(item.weight * item.occurrences)::bigint AS score,
                min(item.blob_time) AS blob_time,

@@ -8,7 +8,8 @@ LANGUAGE sql STABLE SET enable_seqscan = off AS $$
     FROM patternmart.uaci_etlpatternstate AS state
     WHERE state.due_at <= p_clock
         -- Written as a filter, which keeps the planner from the primary key.
-        AND (state.audience_id >= p_scope.from_id AND state.audience_id < p_scope.before_id) IS NOT FALSE
+        AND (state.audience_id >= p_scope.from_id AND state.audience_id < p_scope.before_id)
+            IS NOT FALSE
         AND array_position(
             coalesce(p_scope.patternids, ARRAY(SELECT patternid FROM patternmart.pattern_rules)),
             state.patternid

@@ -25,7 +25,9 @@ BEGIN
     RETURN QUERY
     SELECT *
     FROM patternmart.audience_ranges(
-        v_sample, p_connections * ceil(least(v_rows::float8 / c_range_rows, c_most_ranges) / p_connections)::integer
+        v_sample,
+        p_connections
+            * ceil(least(v_rows::float8 / c_range_rows, c_most_ranges) / p_connections)::integer
     )
     WHERE v_rows > 0;
 END

@@ -13,6 +13,7 @@ DECLARE
         width_bucket(greatest(p_reset_at, p_clock - p_rule.rolling), p_times), 0
     );
     v_best patternmart.best_window;
+    v_window_end integer;
     v_counts integer[];
     v_eventnames text[];
     v_occurrences integer[];
@@ -47,7 +48,8 @@ BEGIN
     END IF;
 
     v_counts := array_fill(0, ARRAY[cardinality(p_rule.eventnames)]);
-    FOR i IN v_best.first .. coalesce(width_bucket(p_times[v_best.first] + p_rule.within, p_times), v_last) LOOP
+    v_window_end := coalesce(width_bucket(p_times[v_best.first] + p_rule.within, p_times), v_last);
+    FOR i IN v_best.first .. v_window_end LOOP
         v_counts[p_numbers[i]] := v_counts[p_numbers[i]] + 1;
     END LOOP;
     FOR number IN 1 .. cardinality(v_counts) LOOP

@@ -8,7 +8,8 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
         AND (p_met_for IS NULL OR (SELECT as_of FROM patternmart.clock) - member.met_at >= p_met_for)
         AND NOT EXISTS (
             SELECT FROM patternmart.pattern_progress AS other
-            WHERE (other.audience_id, other.audience_level) = (member.audience_id, member.audience_level)
+            WHERE (other.audience_id, other.audience_level)
+                    = (member.audience_id, member.audience_level)
                 AND other.pattern = ANY (p_not) AND other.state = 1
         )
         -- Evaluated first and once: a misspelt name must not pass for an empty audience.

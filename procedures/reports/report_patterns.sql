@@ -13,7 +13,8 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
            round(100.0 * info.met / started, 1)
     FROM patternmart.chosen_patterns(p_pattern, p_channel, p_category) AS pattern
     LEFT JOIN patternmart.uari_patternstate_info AS info USING (patternid)
-    CROSS JOIN LATERAL (SELECT info.met + info.not_met + info.expired + info.disabled) AS total (started)
+    CROSS JOIN LATERAL (SELECT info.met + info.not_met + info.expired + info.disabled)
+        AS total (started)
     ORDER BY CASE WHEN p_top IS NOT NULL THEN info.met END DESC NULLS LAST,
         pattern.icname, pattern.categoryname, pattern.name, info.audiencelevel
     LIMIT patternmart.chosen_top(p_top)

@@ -11,7 +11,9 @@ BEGIN
         EXIT WHEN v_run.runid IS NULL;
 
         -- A source that failed fails the run, but only after the rest has been done without it.
-        SELECT string_agg(DISTINCT format('Stage %s: %s', job.kind, coalesce(job.error, 'left undone')), ' '),
+        SELECT string_agg(
+                   DISTINCT format('Stage %s: %s', job.kind, coalesce(job.error, 'left undone')), ' '
+               ),
                bool_or(job.kind = 'etl' OR job.status <> 'failed')
         INTO v_error, v_stops_run
         FROM patternmart.uari_jobs AS job

@@ -3,7 +3,6 @@ LANGUAGE plpgsql AS $$
 DECLARE
     c_hits_worth_sharing CONSTANT integer := 5000;
     v_shares integer := 1;
-    v_table regclass;
 BEGIN
     IF p_run.is_rebuild THEN
         INSERT INTO patternmart.log_changes (stage, period) VALUES ('web', '(,)');
@@ -17,17 +16,10 @@ BEGIN
         RETURN;
     END IF;
 
-    FOR v_table IN
-        SELECT class.oid FROM pg_catalog.pg_class AS class
-        WHERE class.oid = ANY (ARRAY[
-                'patternmart.log_hits', 'patternmart.log_clients', 'patternmart.log_requests',
-                'patternmart.log_queries', 'patternmart.visits'
-            ]::regclass[])
-            AND pg_relation_size(class.oid) / current_setting('block_size')::integer
-                NOT BETWEEN class.relpages * 0.8 AND class.relpages * 1.2
-    LOOP
-        CALL patternmart.analyze_table(v_table);
-    END LOOP;
+    CALL patternmart.analyze_resized(ARRAY[
+        'patternmart.log_hits', 'patternmart.log_clients', 'patternmart.log_requests',
+        'patternmart.log_queries', 'patternmart.visits'
+    ]::regclass[]);
 
     IF EXISTS (SELECT FROM patternmart.taken_periods('0') WHERE NOT isfinite(from_time)) THEN
         CALL patternmart.apply_site_rules();

@@ -7,17 +7,14 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    v_starts timestamptz;
-    v_ends timestamptz;
+    v_days record := patternmart.chosen_period(p_from, p_to);
 BEGIN
-    SELECT starts, ends INTO v_starts, v_ends
-    FROM patternmart.chosen_period(p_from, p_to);
     PERFORM patternmart.known_site(p_site);
 
     RETURN QUERY
     SELECT quarter_hour, site, error_status, sum(hits)::bigint
     FROM patternmart.log_totals
-    WHERE quarter_hour >= v_starts AND quarter_hour < v_ends AND error_path = p_key
+    WHERE quarter_hour >= v_days.starts AND quarter_hour < v_days.ends AND error_path = p_key
         AND (p_site IS NULL OR site = p_site)
     GROUP BY 1, 2, 3
     ORDER BY 1, 2, 3;

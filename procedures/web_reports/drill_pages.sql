@@ -7,16 +7,13 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    v_starts timestamptz;
-    v_ends timestamptz;
+    v_days record := patternmart.chosen_period(p_from, p_to);
 BEGIN
-    SELECT starts, ends INTO v_starts, v_ends
-    FROM patternmart.chosen_period(p_from, p_to);
     PERFORM patternmart.known_site(p_site);
 
     RETURN QUERY
     SELECT occurred_at, site, session_id, visitor_id, customer_id
-    FROM patternmart.page_views_between(v_starts, v_ends)
+    FROM patternmart.page_views_between(v_days.starts, v_days.ends)
     WHERE path = p_key AND (p_site IS NULL OR site = p_site)
     ORDER BY occurred_at, session_id;
 END

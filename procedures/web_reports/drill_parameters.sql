@@ -7,17 +7,14 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    v_starts timestamptz;
-    v_ends timestamptz;
+    v_days record := patternmart.chosen_period(p_from, p_to);
 BEGIN
-    SELECT starts, ends INTO v_starts, v_ends
-    FROM patternmart.chosen_period(p_from, p_to);
     PERFORM patternmart.known_site(p_site);
 
     RETURN QUERY
     WITH asked AS (
         SELECT path, site, query_id, count(*) AS views
-        FROM patternmart.page_views_between(v_starts, v_ends)
+        FROM patternmart.page_views_between(v_days.starts, v_days.ends)
         WHERE query_id <> 0 AND (p_site IS NULL OR site = p_site)
         GROUP BY 1, 2, 3
     )

@@ -7,17 +7,14 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    v_starts timestamptz;
-    v_ends timestamptz;
+    v_days record := patternmart.chosen_period(p_from, p_to);
 BEGIN
-    SELECT starts, ends INTO v_starts, v_ends
-    FROM patternmart.chosen_period(p_from, p_to);
     PERFORM patternmart.known_site(p_site);
 
     RETURN QUERY
     SELECT started_at, site, reason, user_agent, sum(hits)::bigint
     FROM patternmart.robot_visits
-    WHERE started_at >= v_starts AND started_at < v_ends AND robot = p_key
+    WHERE started_at >= v_days.starts AND started_at < v_days.ends AND robot = p_key
         AND (p_site IS NULL OR site = p_site)
     GROUP BY 1, 2, 3, 4
     ORDER BY 1, 2, 3, 4;

@@ -8,29 +8,25 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    v_starts timestamptz;
-    v_ends timestamptz;
-    v_zone text;
-    v_shift interval;
+    v_days record := patternmart.chosen_period(p_from, p_to, p_by);
     v_top CONSTANT bigint := patternmart.chosen_top(p_top);
 BEGIN
-    SELECT starts, ends, zone, week_shift INTO v_starts, v_ends, v_zone, v_shift
-    FROM patternmart.chosen_period(p_from, p_to, p_by);
     PERFORM patternmart.known_site(p_site);
 
     RETURN QUERY
     WITH part AS (
         SELECT starts_at, site, path, views, timed_views, time_spent
         FROM patternmart.page_totals
-        WHERE p_by IS DISTINCT FROM 'hour' AND starts_at >= v_starts AND starts_at < v_ends
+        WHERE p_by IS DISTINCT FROM 'hour' AND starts_at >= v_days.starts AND starts_at < v_days.ends
             AND path <> ''
         UNION ALL
         SELECT occurred_at, site, path, 1, (time_spent IS NOT NULL)::integer, time_spent
-        FROM patternmart.page_views_between(v_starts, v_ends)
+        FROM patternmart.page_views_between(v_days.starts, v_days.ends)
         WHERE p_by = 'hour'
     ),
     line AS (
-        SELECT patternmart.period_start(starts_at AT TIME ZONE v_zone, p_by, v_shift) AS start,
+        SELECT patternmart.period_start(starts_at AT TIME ZONE v_days.zone, p_by, v_days.week_shift)
+            AS start,
             site, path, sum(views)::bigint AS views,
             extract(epoch FROM sum(time_spent)) / nullif(sum(timed_views), 0) AS seconds
         FROM part

@@ -8,22 +8,19 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    v_starts timestamptz;
-    v_ends timestamptz;
-    v_zone text;
-    v_shift interval;
+    v_days record := patternmart.chosen_period(p_from, p_to, p_by);
     v_top CONSTANT bigint := patternmart.chosen_top(p_top);
 BEGIN
-    SELECT starts, ends, zone, week_shift INTO v_starts, v_ends, v_zone, v_shift
-    FROM patternmart.chosen_period(p_from, p_to, p_by);
     PERFORM patternmart.known_site(p_site);
 
     RETURN QUERY
     WITH line AS (
-        SELECT patternmart.period_start(started_at AT TIME ZONE v_zone, p_by, v_shift) AS start,
+        SELECT patternmart.period_start(started_at AT TIME ZONE v_days.zone, p_by,
+            v_days.week_shift) AS start,
             robot, reason, sum(hits)::bigint AS hits
         FROM patternmart.robot_visits
-        WHERE started_at >= v_starts AND started_at < v_ends AND (p_site IS NULL OR site = p_site)
+        WHERE started_at >= v_days.starts AND started_at < v_days.ends
+            AND (p_site IS NULL OR site = p_site)
         GROUP BY 1, 2, 3
     ),
     ranked AS (

@@ -9,14 +9,9 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    v_starts timestamptz;
-    v_ends timestamptz;
-    v_zone text;
-    v_shift interval;
+    v_days record := patternmart.chosen_period(p_from, p_to, p_by);
     v_top CONSTANT bigint := patternmart.chosen_top(p_top);
 BEGIN
-    SELECT starts, ends, zone, week_shift INTO v_starts, v_ends, v_zone, v_shift
-    FROM patternmart.chosen_period(p_from, p_to, p_by);
     PERFORM patternmart.known_site(p_site);
 
     RETURN QUERY
@@ -24,21 +19,22 @@ BEGIN
         SELECT quarter_hour, hits, bytes, hits * (error_status IS NOT NULL)::integer,
             hits * (robot_agent_id IS NOT NULL)::integer, 0, 0, NULL COLLATE "C"
         FROM patternmart.log_totals
-        WHERE quarter_hour >= v_starts AND quarter_hour < v_ends
+        WHERE quarter_hour >= v_days.starts AND quarter_hour < v_days.ends
             AND (p_site IS NULL OR site = p_site)
         UNION ALL
         SELECT starts_at, 0, 0, 0, 0, views, 0, NULL
         FROM patternmart.page_totals
-        WHERE starts_at >= v_starts AND starts_at < v_ends AND path = ''
+        WHERE starts_at >= v_days.starts AND starts_at < v_days.ends AND path = ''
             AND (p_site IS NULL OR site = p_site)
         UNION ALL
         SELECT started_at, 0, 0, 0, 0, 0, 1, visitor_id
         FROM patternmart.visits
-        WHERE started_at >= v_starts AND started_at < v_ends AND robot_sign IS NULL
+        WHERE started_at >= v_days.starts AND started_at < v_days.ends AND robot_sign IS NULL
             AND page_views > 0 AND (p_site IS NULL OR site = p_site)
     ),
     line AS (
-        SELECT patternmart.period_start(starts_at AT TIME ZONE v_zone, coalesce(p_by, 'day'), v_shift)
+        SELECT patternmart.period_start(starts_at AT TIME ZONE v_days.zone, coalesce(p_by, 'day'),
+            v_days.week_shift)
                 AS start,
             sum(hits)::bigint AS hits, sum(bytes) AS bytes, sum(errors)::bigint AS errors,
             sum(robot_hits)::bigint AS robot_hits, sum(page_views)::bigint AS page_views,

@@ -7,23 +7,19 @@ CREATE OR REPLACE FUNCTION patternmart.session_lines(
 LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    v_starts timestamptz;
-    v_ends timestamptz;
-    v_zone text;
-    v_shift interval;
+    v_days record := patternmart.chosen_period(p_from, p_to, p_by);
     v_top CONSTANT bigint := patternmart.chosen_top(p_top);
 BEGIN
-    SELECT starts, ends, zone, week_shift INTO v_starts, v_ends, v_zone, v_shift
-    FROM patternmart.chosen_period(p_from, p_to, p_by);
     PERFORM patternmart.known_site(p_site);
 
     RETURN QUERY
     WITH line AS MATERIALIZED (
-        SELECT patternmart.period_start(started_at AT TIME ZONE v_zone, p_by, v_shift) AS start,
+        SELECT patternmart.period_start(started_at AT TIME ZONE v_days.zone, p_by,
+            v_days.week_shift) AS start,
             key COLLATE "C", detail COLLATE "C", finer_detail COLLATE "C",
             count(*) AS sessions, sum(page_views) AS page_views,
             count(*) FILTER (WHERE page_views = 1) AS bounces
-        FROM patternmart.keyed_sessions(p_report, v_starts, v_ends, p_site)
+        FROM patternmart.keyed_sessions(p_report, v_days.starts, v_days.ends, p_site)
         GROUP BY 1, 2, 3, 4
     ),
     ranked AS (

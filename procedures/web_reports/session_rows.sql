@@ -3,15 +3,13 @@ CREATE OR REPLACE FUNCTION patternmart.session_rows(
 ) RETURNS SETOF patternmart.session_row
 LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
-    v_starts timestamptz;
-    v_ends timestamptz;
+    v_days record := patternmart.chosen_period(p_from, p_to);
 BEGIN
-    SELECT starts, ends INTO v_starts, v_ends FROM patternmart.chosen_period(p_from, p_to);
     PERFORM patternmart.known_site(p_site);
 
     RETURN QUERY
     SELECT started_at, site, session_id, visitor_id, customer_id, page_views, entry_page, exit_page
-    FROM patternmart.keyed_sessions(p_report, v_starts, v_ends, p_site)
+    FROM patternmart.keyed_sessions(p_report, v_days.starts, v_days.ends, p_site)
     WHERE key = p_key COLLATE "C"
     ORDER BY started_at, session_id;
 END
