@@ -226,7 +226,7 @@ def test_each_line_is_read_by_the_header_in_force_also_on_resuming(web):
 
 
 def test_a_live_log_adds_each_line_once(web, tmp_path):
-    a, b, c = (line(path=f"/{name}") + "\n" for name in "abc")
+    a, b, c, d = (line(path=f"/{name}") + "\n" for name in "abcd")
     log = tmp_path / "access.log"
 
     def load(data):
@@ -237,7 +237,7 @@ def test_a_live_log_adds_each_line_once(web, tmp_path):
     assert [load(a), load(a), load(a + b[:-9]), load(a + b)] == ["a", "a", "a", "ab"]
     assert load(a + b + c[: c.index(" 100") + 2]) == "abc"
     assert load(gzip.compress((a + b + c).encode())) == "abc"
-    assert load(c + c) == "abccc"
+    assert load(d + d) == "abcdd"
     assert web.select("DISTINCT bytes") == [100]
     assert web.select("*", "import_rejects") == []
 
