@@ -243,12 +243,14 @@ def test_a_url_in_the_settings_is_refused_unseen(cli, tmp_path):
 
 
 @one_engine
-def test_a_bad_row_is_rejected_once(remote, cli, conn, pull):
+@pytest.mark.parametrize(("sku", "fault"), [("''", "empty"), ("NULL", "null")])
+def test_a_bad_row_is_rejected_once(remote, cli, conn, pull, sku, fault):
     sell(remote, 1)
     sell(remote, 2)
-    remote.execute("UPDATE sales SET sku = '' WHERE id = 2")
+    remote.execute(f"UPDATE sales SET sku = {sku} WHERE id = 2")
     assert pull() == pull() == ["1"]
-    assert rows(conn, "SELECT reason FROM patternmart.import_rejects") == [("product_id is empty",)]
+    reasons = rows(conn, "SELECT reason FROM patternmart.import_rejects")
+    assert reasons == [(f"product_id is {fault}",)]
 
 
 @one_engine

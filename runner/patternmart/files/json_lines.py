@@ -14,6 +14,8 @@ from patternmart.files.rows import BadValueError, Rows
 
 Objects = list[dict[str, Any]]
 
+_ABSENT = object()
+
 
 class JsonTable:
     def __init__(self, read: Callable[[], Iterator[Lines]], headers: Headers) -> None:
@@ -33,10 +35,10 @@ class JsonTable:
         keys = self._keys(objects, present)
         for field in self._headers.fields:
             if field.name in keys:
-                values = list(map(dict.pop, objects, repeat(keys[field.name]), repeat(None)))
+                values = list(map(dict.pop, objects, repeat(keys[field.name]), repeat(_ABSENT)))
                 rows.cells[field.name] = _texts(rows, field, values)
             elif field.is_required:
-                rows.cells[field.name] = _texts(rows, field, [None] * len(lines))
+                rows.cells[field.name] = _texts(rows, field, [_ABSENT] * len(lines))
         if with_properties and any(objects):
             if "properties" in present:
                 _lift_properties(objects)
@@ -90,12 +92,11 @@ def _texts(rows: Rows, field: Field, values: list[Any]) -> list[str]:
     name = field.name
     texts = []
     for index, value in enumerate(values):
-        if value is None:
+        if value is None or value is _ABSENT:
             texts.append("")
             if field.is_required:
-                rows.reject(
-                    index, f"has no {name}: if another key holds it, use --column {name}=KEY"
-                )
+                absent = f"has no {name}: if another key holds it, use --column {name}=KEY"
+                rows.reject(index, f"{name} is null" if value is None else absent)
         elif isinstance(value, dict | list | bool):
             texts.append(to_json(value))
             if not field.is_json:
