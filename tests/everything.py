@@ -57,7 +57,7 @@ FILES = {
         ),
         line("09:01", "/missing", status=404, extra=f"vid=b; cid={BOB}"),
         line("09:02", "/robots.txt", client="192.0.2.1", agent="Googlebot/2.1"),
-        line("10:00", "/pricing", extra="vid=a"),
+        line("10:00", "/pricing?raw-value", extra="vid=a"),
         line("10:01", f"/login?cid={_ENCODED}", extra="vid=a"),
         line("10:02", f"/account/{ANN}", extra="vid=a"),
         line("10:02:01", "/a.css", referrer=f"https://shop.example/account/{ANN}", extra="vid=a"),

@@ -22,7 +22,7 @@ BEGIN
     FROM asked
     JOIN patternmart.log_queries AS query USING (query_id)
     LEFT JOIN patternmart.web_sites() AS rule ON rule.name = asked.site,
-        patternmart.query_parameters(query.query, rule.encoding) AS parameter
+        patternmart.reported_parameters(query.query, rule.encoding) AS parameter
     WHERE parameter.name = p_key
     GROUP BY 1, 2
     ORDER BY 3 DESC, 1, 2;

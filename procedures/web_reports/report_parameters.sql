@@ -28,7 +28,7 @@ BEGIN
         FROM asked
         JOIN patternmart.log_queries AS query USING (query_id)
         LEFT JOIN patternmart.web_sites() AS rule ON rule.name = asked.site,
-            patternmart.query_parameters(query.query, rule.encoding) AS parameter
+            patternmart.reported_parameters(query.query, rule.encoding) AS parameter
         GROUP BY 1, 2
     ),
     ranked AS (
