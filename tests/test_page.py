@@ -14,6 +14,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from mart import BUYER, add, define, eventually, paused_run, run, runner_is_gone, waiting
+from shop import apply
 from weblogs import Web, line
 
 FUNNEL = {"type": "sequence", "events": ["view", "cart", "purchase"], "channel": "Web"}
@@ -107,6 +108,11 @@ def test_the_overview_has_every_areas_figures_and_charts(every_area, page):
     assert re.fullmatch(r"[-\d]{10} [:\d]{5} UTC", overview.after("Last successful run"))
 
 
+def test_the_page_names_the_zone_of_its_days(conn, page):
+    apply(conn, settings={"timezone": "Asia/Tokyo"})
+    assert page().after("Days and hours in") == "Asia/Tokyo"
+
+
 def test_options_apply_to_the_areas_that_take_them(every_area, page):
     march = page("all", "--to", "2024-03-05", "--category", "Loyalty", "--top", "1")
     assert list(map(march.after, ["Page views", "Sales in EUR"])) == ["2", "1,200.50"]
@@ -119,6 +125,7 @@ def test_options_apply_to_the_areas_that_take_them(every_area, page):
     assert food.areas == ["Patterns", "Sales"]
     assert food.after("Sales in EUR") == "200.00"
     assert "Chosen: from 2024-04-01, category Food, currency EUR." in food.text
+    assert page("all", "--currency", "€").after("Sales in EUR") == "1,400.50"
 
 
 def test_every_report_makes_a_page_of_the_rows_that_it_lists(every_area, cli, page):
@@ -240,6 +247,7 @@ def test_large_data_is_cut_short_and_the_page_says_so(conn, cli, page):
         (("all", "--format", "html", "--drill", "x"), "--drill does not apply"),
         (("all", "--format", "html", "--site", "x"), 'no site named "x"'),
         (("all", "--format", "html", "--category", "x"), "category"),
+        (("all", "--format", "html", "--currency", "x"), 'currency "X"'),
         (("all", "--format", "html", "--by", "year"), 'cannot go by "year"'),
         (("progress", "--format", "html", "--site", "x"), "--site does not apply"),
     ],

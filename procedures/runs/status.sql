@@ -38,6 +38,7 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET timezone
         END,
         'last_success_at', (TABLE last_success),
         'parallel_degree', patternmart.setting('parallel_degree')::integer,
+        'timezone', patternmart.setting('timezone'),
         'backlog', (SELECT to_json(backlog) FROM patternmart.backlog),
         'runs', (SELECT coalesce(json_agg(recent_run), '[]') FROM recent_run),
         'locks', (SELECT coalesce(json_agg(lock), '[]') FROM lock),

@@ -5,11 +5,12 @@ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan SET jit = off AS
 DECLARE
     v_days record := patternmart.chosen_period(p_from, p_to);
     v_category CONSTANT text := patternmart.known_category(p_category);
+    v_currency CONSTANT text := patternmart.known_currency(p_currency);
 BEGIN
     RETURN QUERY
     SELECT ordered_at, order_id, line, product_id, name, category, customer_id, currency,
            trim_scale(quantity), patternmart.money_shown(amount)
-    FROM patternmart.chosen_sales(v_days.starts, v_days.ends, v_category, p_currency)
+    FROM patternmart.chosen_sales(v_days.starts, v_days.ends, v_category, v_currency)
     WHERE p_key COLLATE "C" =
         CASE p_per WHEN 'product' THEN product_id WHEN 'category' THEN category ELSE customer_id END
     ORDER BY ordered_at, order_id, length(line), line, product_id, quantity, amount;

@@ -9,6 +9,7 @@ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan SET jit = off SE
 DECLARE
     v_days record := patternmart.chosen_period(p_from, p_to, p_by);
     v_category CONSTANT text := patternmart.known_category(p_category);
+    v_currency CONSTANT text := patternmart.known_currency(p_currency);
     v_top CONSTANT bigint := patternmart.chosen_top(p_top);
 BEGIN
     RETURN QUERY
@@ -19,7 +20,7 @@ BEGIN
                    ELSE customer_id END COLLATE "C" AS key,
                currency COLLATE "C", count(DISTINCT order_id COLLATE "C") AS orders, count(*) AS lines,
                trim_scale(sum(quantity)) AS quantity, patternmart.money_shown(sum(amount)) AS amount
-        FROM patternmart.chosen_sales(v_days.starts, v_days.ends, v_category, p_currency)
+        FROM patternmart.chosen_sales(v_days.starts, v_days.ends, v_category, v_currency)
         GROUP BY 1, 2, 3
     ),
     ranked AS (

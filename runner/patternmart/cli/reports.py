@@ -53,6 +53,7 @@ def report(
     db: Db = None,
 ) -> None:
     """Show a report."""
+    from patternmart.files.money import currency_code
     from patternmart.reports import write_report
 
     options = {
@@ -63,7 +64,7 @@ def report(
         "pattern": pattern,
         "channel": channel,
         "category": category,
-        "currency": currency,
+        "currency": currency and currency_code(currency),
         "top": top,
         "drill": drill,
     }
