@@ -58,7 +58,7 @@ def _loads_beside_copy(bench: Bench, days: int, seed: int) -> Iterator[Result]:
     with bench.database("orders") as db:
         db.conn.execute(
             """CREATE TABLE plain (LIKE patternmart.loaded_orders INCLUDING INDEXES);
-               ALTER TABLE plain ALTER import_id SET DEFAULT 1"""
+               ALTER TABLE plain ALTER import_id SET DEFAULT 1, ALTER stays_guest DROP NOT NULL"""
         )
         for first, onto in ((0, "none"), (days, "as many")):
             path = _write_orders(bench.folder / "orders.csv", range(first, first + days), seed)

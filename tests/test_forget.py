@@ -1,5 +1,6 @@
 """Erasing one person, for good."""
 
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -23,7 +24,8 @@ from mart import (
     run,
     waiting,
 )
-from weblogs import Web, line
+from shop import HEADER, load, report
+from weblogs import FIREFOX, Web, line
 
 
 def traces(db_url):
@@ -128,24 +130,94 @@ def test_a_new_rule_does_not_find_the_id_again(conn, cli, db_url):
     assert (traces(db_url), web.sessions()) == ([], [("12:00", "12:00", 1)])
 
 
-@pytest.mark.parametrize("kind", ["profiles", "events", "orders"])
-def test_no_pull_brings_them_back(conn, cli, db_url, tmp_path, monkeypatch, kind):
+def test_another_visitor_with_the_same_address_and_browser_keeps_their_hits(conn, cli):
+    web = Web(conn, cli)
+    web.apply({"visitor_id": ["query:v"], "customer_id": ["query:cid"]})
+    web.run(line("10:00", "/a?v=1&cid=42"), line("10:01", "/b?v=2"), line("10:02", "/c?v=1"))
+    forget(cli, "42")
+    web.run()
+    assert web.select("path") == ["/b"]
+
+
+def test_a_log_loaded_later_loses_their_whole_session_and_no_other(conn, cli, db_url):
+    web = Web(conn, cli)
+    apply(conn)
+    forget(cli)
+    web.run(
+        line("10:00", "/first"),
+        line("10:01", f"/login?cid={ANN}", status=302, extra="vid=a"),
+        line("10:20", f"/account/{ANN}", extra="vid=a"),
+        line("10:40", f"/orders/{ANN}", extra="vid=a"),
+        line("10:30", "/other", extra="vid=b"),
+        line("12:00", "/later", extra="vid=a"),
+    )
+    assert (traces(db_url), web.select("path")) == ([], ["/later", "/other"])
+
+
+def test_a_rejected_line_is_blanked_though_json_escapes_the_id(conn, cli):
+    ids = "zoë/🙂", "josé", "\0", "\ud83d"
+    lines = [json.dumps({"user_id": who, "event": "a", "timestamp": "never"}) for who in ids]
+    forget(cli, ids[0])
+    load(cli, "events", lines[1].replace("never", "2024-06-01"), *lines)
+    forget(cli, ids[1])
+    assert Web(conn, cli).select("line", "import_rejects") == ["", "", *lines[2:]]
+
+
+def test_an_agent_that_only_they_sent_goes_too(conn, cli, db_url):
+    web = Web(conn, cli)
+    web.apply({"customer_id": ["user"]})
+    web.run(line(user=ANN, agent=f"{FIREFOX} Phone/x.example"), line(client="192.0.2.1"))
+    forget(cli)
+    assert (traces(db_url), web.select("user_agent")) == ([], [FIREFOX])
+
+
+@pytest.mark.parametrize("forgets_first", [False, True])
+def test_their_lines_of_a_shared_order_go_to_a_guest(conn, cli, forgets_first):
+    if forgets_first:
+        forget(cli, "m")
+    named = [(1, 1, "m"), (1, 2, ""), (1, 4, "z"), (2, 8, "a"), (2, 16, ""), (2, 32, "m")]
+    lines = (f"{order},tea,1,{price},2024-06-01,{who}" for order, price, who in named)
+    load(cli, "orders", HEADER, *lines)
+    run(conn)
+    forget(cli, "m")
+    sales = {row["customer_id"]: row["amount"] for row in report(cli, "customer-sales")}
+    assert sales == {"(guest)": "35.00", "a": "24.00", "z": "4.00"}
+    events = Web(conn, cli).select("audience_id, properties ->> 'amount'", "source_events")
+    assert (events, differences(conn)) == ([("a", "24.00"), ("z", "4.00")], [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "quantity"),
+    [
+        ("profiles", ["customer_id"], "1"),
+        ("events", ["order_id"], "1"),
+        ("orders", ["customer_id", "order_id"], "1"),
+        ("orders", ["customer_id", "order_id"], "nullif(column2, 1)"),
+    ],
+)
+def test_no_pull_brings_them_back_or_takes_their_row_for_new(
+    conn, cli, db_url, tmp_path, monkeypatch, kind, key, quantity
+):
     monkeypatch.setenv("SHOP_URL", f"sqlite:///{tmp_path}/shop.db")
-    key = "customer_id" if kind == "profiles" else "order_id"
     source = {"kind": kind, "url_env": "SHOP_URL", "table": "t", "modified": "changed"}
-    apply(conn, sources={"erp": source | {"key": [key]}})
+    apply(conn, sources={"erp": source | {"key": key, "mirror_deletes": True}})
     with closing(sqlite3.connect(tmp_path / "shop.db", isolation_level=None)) as remote:
         remote.execute(f"""
             CREATE TABLE t AS SELECT column1 AS customer_id, column2 AS order_id, 'signup' AS event,
-                'tea' AS product_id, 1 AS quantity, 5 AS amount, '2024-06-01' AS timestamp,
-                '2024-06-01 12:00:00' AS changed
+                'tea' AS product_id, {quantity} AS quantity, 5 AS amount,
+                '2024-06-01' AS timestamp, '2024-06-01 12:00:00' AS changed
             FROM (VALUES ('{ANN}', 1), ('{BOB}', 2))
         """)
         assert cli("run").exit_code == 0 and traces(db_url)
         forget(cli)
         assert traces(db_url) == []
         remote.execute("UPDATE t SET changed = '2024-06-02 12:00:00'")
-    assert cli("run").exit_code == 0
+    for _ in range(3):
+        conn.execute("UPDATE patternmart.pull_cursors SET compared_at = NULL")
+        assert cli("run").exit_code == 0
+    web = Web(conn, cli)
+    assert web.select("lines_read", "import_history") == [2, 2]
+    assert len(web.select("*", "order_lines")) <= 2
     assert (traces(db_url), differences(conn)) == ([], [])
     assert BOB in dump(db_url, "--data-only")
 

@@ -2,13 +2,14 @@ CREATE OR REPLACE FUNCTION patternmart.keep_out_forgotten() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp SET jit = off SET work_mem = '64MB' AS $$
 DECLARE
+    v_salt CONSTANT bytea := patternmart.salt_in_use();
     v_ids text[];
 BEGIN
     -- A snapshot from before a forget would miss its tombstone. This makes such a writer retry.
     IF current_setting('transaction_isolation') <> 'read committed' THEN
         PERFORM FROM patternmart.erasure FOR SHARE;
     END IF;
-    IF (SELECT forgot_at FROM patternmart.erasure) IS NULL THEN
+    IF v_salt IS NULL THEN
         RETURN NULL;
     END IF;
 
@@ -16,18 +17,17 @@ BEGIN
         SELECT array_agg(id)
         FROM (SELECT DISTINCT %s FROM new_rows OFFSET 0) AS written (id)
         WHERE patternmart.salted_digest($1, id) IN (SELECT digest FROM patternmart.tombstones)
-    $sql$, TG_ARGV[0]) INTO v_ids USING (SELECT salt FROM patternmart.erasure);
+    $sql$, TG_ARGV[0]) INTO v_ids USING v_salt;
     IF v_ids IS NULL THEN
         RETURN NULL;
     END IF;
 
     CASE TG_TABLE_NAME
         WHEN 'loaded_orders' THEN
-            EXECUTE $sql$
-                UPDATE patternmart.loaded_orders SET customer_id = NULL
-                WHERE customer_id = ANY ($1) AND order_id = ANY (ARRAY(
-                    SELECT order_id FROM new_rows WHERE customer_id = ANY ($1)))
-            $sql$ USING v_ids;
+            EXECUTE format($sql$
+                SELECT patternmart.erase_buyers($1, array_agg(DISTINCT order_id))
+                FROM new_rows WHERE %s = ANY ($1)
+            $sql$, TG_ARGV[0]) USING v_ids;
         WHEN 'loaded_profiles' THEN
             DELETE FROM patternmart.loaded_profiles WHERE customer_id = ANY (v_ids);
         WHEN 'pulled_rows' THEN
@@ -64,4 +64,5 @@ REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION patternmart.keep_out_forgotte
 
 CREATE OR REPLACE TRIGGER keep_out_inserts AFTER INSERT ON patternmart.pulled_rows
 REFERENCING NEW TABLE AS new_rows
-EXECUTE FUNCTION patternmart.keep_out_forgotten('coalesce(owner_id, source_key)');
+EXECUTE FUNCTION patternmart.keep_out_forgotten(
+    'unnest(owner_id || patternmart.key_cells(source_key))');

@@ -1,7 +1,7 @@
 CREATE OR REPLACE FUNCTION patternmart.keep_out_forgotten_lines() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
-    v_salt CONSTANT bytea := (SELECT salt FROM patternmart.erasure WHERE forgot_at IS NOT NULL);
+    v_salt CONSTANT bytea := patternmart.salt_in_use();
 BEGIN
     IF v_salt IS NOT NULL AND EXISTS (
         SELECT FROM patternmart.mentioned_ids(NEW.line) AS id

@@ -1,6 +1,7 @@
 CREATE OR REPLACE VIEW patternmart.order_lines AS
 SELECT order_id, product_id, customer_id, quantity,
-       coalesce(amount, quantity * unit_price) AS amount, ordered_at, line, currency, country, import_id
+       coalesce(amount, quantity * unit_price) AS amount, ordered_at, line, currency, country, import_id,
+       stays_guest
 FROM patternmart.loaded_orders
 WHERE replaced_by IS NULL;
 
@@ -15,3 +16,5 @@ COMMENT ON COLUMN patternmart.order_lines.line IS 'Its number within the order, 
 COMMENT ON COLUMN patternmart.order_lines.currency IS 'In capitals, if given.';
 COMMENT ON COLUMN patternmart.order_lines.country IS 'As given.';
 COMMENT ON COLUMN patternmart.order_lines.import_id IS 'The load or pull that brought it.';
+COMMENT ON COLUMN patternmart.order_lines.stays_guest IS
+    'Its customer was forgotten, so it does not go to another whom the order names.';

@@ -25,7 +25,8 @@ CREATE TABLE patternmart.loaded_orders (
     currency    text COLLATE "C",
     country     text COLLATE "C",
     source_key  text COLLATE "C",
-    replaced_by integer
+    replaced_by integer,
+    stays_guest boolean NOT NULL DEFAULT false
 );
 CREATE INDEX loaded_orders_by_order ON patternmart.loaded_orders (order_id, import_id);
 CREATE INDEX loaded_orders_by_time ON patternmart.loaded_orders (ordered_at);

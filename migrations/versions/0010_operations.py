@@ -37,8 +37,9 @@ CREATE TABLE patternmart.tombstones (digest bytea PRIMARY KEY);
 COMMENT ON TABLE patternmart.tombstones IS 'The salted digest of each forgotten id.';
 
 CREATE TABLE patternmart.visit_tombstones (
-    client_digest bytea NOT NULL,
-    period        tstzrange NOT NULL
+    client_digest  bytea NOT NULL,
+    visitor_digest bytea NOT NULL,
+    period         tstzrange NOT NULL
 );
 COMMENT ON TABLE patternmart.visit_tombstones IS
     'When a sender''s hits were a forgotten person''s without bearing the id, as before a login.';

@@ -1,11 +1,14 @@
 CREATE OR REPLACE FUNCTION patternmart.drop_pulled(p_source text, p_keys text[]) RETURNS bigint
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
+    v_salt CONSTANT bytea := patternmart.salt_in_use();
+    v_hidden CONSTANT text[] := ARRAY(
+        SELECT patternmart.hidden_key(v_salt, key) FROM unnest(p_keys) AS key WHERE v_salt IS NOT NULL);
     v_gone patternmart.pulled_rows[];
 BEGIN
     WITH gone AS (
         DELETE FROM patternmart.pulled_rows AS pulled
-        WHERE source = p_source AND source_key = ANY (p_keys)
+        WHERE source = p_source AND source_key = ANY (p_keys || v_hidden)
         RETURNING pulled
     )
     SELECT array_agg(pulled) INTO v_gone FROM gone WHERE (pulled).owner_id IS NOT NULL;

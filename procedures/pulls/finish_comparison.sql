@@ -1,6 +1,7 @@
 CREATE OR REPLACE FUNCTION patternmart.finish_comparison(p_source text) RETURNS bigint
 LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
+    v_salt CONSTANT bytea := patternmart.salt_in_use();
     v_repeated text;
     v_removed bigint := 0;
 BEGIN
@@ -17,6 +18,9 @@ BEGIN
             SELECT source_key FROM patternmart.pulled_rows WHERE source = p_source
             EXCEPT
             SELECT source_key FROM patternmart.compared_keys
+            EXCEPT
+            SELECT patternmart.hidden_key(v_salt, source_key) FROM patternmart.compared_keys
+            WHERE v_salt IS NOT NULL
         ));
     END IF;
     DELETE FROM patternmart.compared_keys;

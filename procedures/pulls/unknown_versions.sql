@@ -7,7 +7,8 @@ LANGUAGE sql STABLE AS $$
     -- LIMIT keeps this a probe for each key, however stale the table's statistics are.
     LEFT JOIN LATERAL (
         SELECT * FROM patternmart.pulled_rows
-        WHERE source = p_source AND source_key = met.key
+        WHERE source = p_source
+            AND source_key IN (met.key, patternmart.hidden_key((SELECT patternmart.salt_in_use()), met.key))
         LIMIT 1
     ) AS known ON true
     WHERE known.modified IS DISTINCT FROM met.modified OR known.digest <> met.digest

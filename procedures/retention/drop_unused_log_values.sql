@@ -34,6 +34,11 @@ BEGIN
     WHERE (p_loaded IS NULL OR kept.xmin = pg_current_xact_id()::xid)
         AND NOT EXISTS (SELECT FROM used WHERE used.referrer_id = kept.referrer_id);
 
+    DELETE FROM patternmart.log_agents AS kept
+    WHERE (p_loaded IS NULL OR kept.xmin = pg_current_xact_id()::xid)
+        AND NOT EXISTS (SELECT FROM patternmart.log_clients WHERE agent_id = kept.agent_id)
+        AND NOT EXISTS (SELECT FROM patternmart.log_totals WHERE robot_agent_id = kept.agent_id);
+
     DELETE FROM patternmart.address_lookups AS kept
     WHERE p_loaded IS NULL
         AND NOT EXISTS (SELECT FROM patternmart.log_clients WHERE address = kept.address);

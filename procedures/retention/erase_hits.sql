@@ -18,6 +18,9 @@ BEGIN
     INTO v_clients, v_queries, v_referrers
     FROM patternmart.borne_ids(p_loaded IS NOT NULL)
     WHERE patternmart.salted_digest(v_salt, id) IN (SELECT digest FROM patternmart.tombstones);
+    IF p_loaded IS NOT NULL AND v_clients || v_queries <> '{}' THEN
+        CALL patternmart.bury_loaded_visits(p_loaded, v_clients, v_queries);
+    END IF;
 
     WITH theirs AS MATERIALIZED (
         SELECT hit.ctid AS place
@@ -28,11 +31,7 @@ BEGIN
                 OFFSET 0
             ) AS hit
         WHERE visit.period && tstzrange(v_from, v_before)
-            AND patternmart.salted_digest(v_salt, hit.client_id::text) = visit.client_digest
-            -- The next customer at the same machine.
-            AND NOT EXISTS (
-                SELECT FROM patternmart.log_queries
-                WHERE query_id = hit.query_id AND customer_key IS NOT NULL)
+            AND patternmart.was_their_hit(visit, v_salt, hit.client_id, hit.query_id)
         UNION ALL
         SELECT ctid FROM patternmart.log_hits
         WHERE occurred_at >= v_from AND occurred_at < v_before
@@ -45,8 +44,8 @@ BEGIN
         DELETE FROM patternmart.displaced_hits AS hit
         WHERE client_id = ANY (v_clients) OR query_id = ANY (v_queries) OR EXISTS (
             SELECT FROM patternmart.visit_tombstones AS visit
-            WHERE visit.client_digest = patternmart.salted_digest(v_salt, hit.client_id::text)
-                AND visit.period @> hit.occurred_at);
+            WHERE visit.period @> hit.occurred_at
+                AND patternmart.was_their_hit(visit, v_salt, hit.client_id, hit.query_id));
         UPDATE patternmart.displaced_hits SET referrer_id = 0 WHERE referrer_id = ANY (v_referrers);
     END IF;
 

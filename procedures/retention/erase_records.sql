@@ -6,11 +6,9 @@ DECLARE
 BEGIN
     CALL patternmart.lock_orders();
     what := 'order lines, now a guest''s';
-    WITH line AS (
-        UPDATE patternmart.loaded_orders SET customer_id = NULL WHERE customer_id = p_id
-        RETURNING order_id
-    )
-    SELECT count(*), array_agg(DISTINCT order_id) INTO erased, v_order_ids FROM line;
+    v_order_ids := ARRAY(
+        SELECT DISTINCT order_id FROM patternmart.loaded_orders WHERE customer_id = p_id);
+    erased := patternmart.erase_buyers(ARRAY[p_id], v_order_ids);
     RETURN NEXT;
     CALL patternmart.refresh_order_events(v_order_ids);
 

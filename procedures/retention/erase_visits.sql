@@ -1,8 +1,6 @@
 CREATE OR REPLACE FUNCTION patternmart.erase_visits(p_id text) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
-    -- A page's assets follow it, and may name it as their referrer.
-    c_loading CONSTANT interval := interval '1 minute';
     v_zone CONSTANT text := patternmart.setting('timezone');
     v_visit patternmart.visits;
     v_rest patternmart.visits;
@@ -15,12 +13,7 @@ BEGIN
         RETURNING *
     LOOP
         v_erased := v_erased + 1;
-        INSERT INTO patternmart.visit_tombstones
-        SELECT patternmart.salted_digest(erasure.salt, click.client_id::text),
-            tstzrange(min(occurred_at), max(occurred_at) + c_loading, '[]')
-        FROM patternmart.erasure, unnest(v_visit.clicks) AS click
-        WHERE p_id IN (v_visit.visitor_id, coalesce(click.customer_id, v_visit.customer_id))
-        GROUP BY 1;
+        CALL patternmart.bury_visit(v_visit, p_id);
 
         -- Another customer's clicks in the visit stay. If it is frozen, they exist nowhere else.
         v_rest := v_visit;

@@ -6,7 +6,8 @@ LANGUAGE sql STABLE ROWS 30 AS $$
         regexp_split_to_table(p_text, separator) AS piece,
         btrim(piece, E' "\r') AS bare,
         unnest(ARRAY[
-            bare, regexp_replace(bare, '\.0*$', ''), patternmart.percent_decoded(bare, 'utf8')
+            bare, regexp_replace(bare, '\.0*$', ''), patternmart.percent_decoded(bare, 'utf8'),
+            patternmart.json_unescaped(bare)
         ]) AS spelling
     WHERE spelling <> ''
 $$;

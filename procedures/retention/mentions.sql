@@ -1,7 +1,7 @@
 CREATE OR REPLACE FUNCTION patternmart.mentions(p_text text, p_id text) RETURNS boolean
 LANGUAGE sql STABLE AS $$
     SELECT CASE
-        WHEN strpos(p_text, p_id) > 0 OR strpos(p_text, '%') > 0
+        WHEN strpos(p_text, p_id) > 0 OR p_text ~ '[%\\]'
             THEN p_id IN (SELECT patternmart.mentioned_ids(p_text))
         ELSE false
     END

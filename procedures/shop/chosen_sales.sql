@@ -15,10 +15,10 @@ LANGUAGE sql STABLE AS $$
             SELECT order_id FROM patternmart.order_lines
             WHERE customer_id IS NULL AND ordered_at >= p_starts AND ordered_at < p_ends)
         GROUP BY order_id
-    ) AS named USING (order_id)
+    ) AS named ON named.order_id = line.order_id AND NOT line.stays_guest
     CROSS JOIN LATERAL (SELECT coalesce(product.category, '(none)')) AS shown (category)
     WHERE line.ordered_at >= p_starts AND line.ordered_at < p_ends
-        AND (p_currency IS NULL OR coalesce(line.currency, '(NONE)') = upper(p_currency COLLATE "C"))
+        AND (p_currency IS NULL OR coalesce(line.currency, '(NONE)') = p_currency)
         AND (p_category IS NULL OR starts_with(shown.category || ' > ', p_category || ' > '))
 $$;
 

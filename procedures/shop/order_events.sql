@@ -4,7 +4,8 @@ LANGUAGE sql STABLE AS $$
     -- Some exports name the customer and the currency on an order's first line only.
     WITH line AS (
         SELECT order_id, quantity, amount, ordered_at,
-               coalesce(customer_id, min(customer_id) OVER whole) AS customer_id,
+               CASE WHEN NOT stays_guest THEN coalesce(customer_id, min(customer_id) OVER whole) END
+                   AS customer_id,
                CASE WHEN min(currency) OVER whole = max(currency) OVER whole
                    THEN min(currency) OVER whole ELSE currency END AS currency
         FROM patternmart.order_lines
