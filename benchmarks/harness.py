@@ -16,6 +16,13 @@ import psycopg
 from patternmart import database
 from patternmart.cluster import Cluster
 
+# A child's peak counts its parent's memory too, so the parent has to be a small process.
+_PEAK_OF_CHILD = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 @dataclass(frozen=True)
 class Result:
@@ -38,10 +45,18 @@ class Database:
 
     def command(self, *arguments: str | Path) -> float:
         """The seconds that a whole `patternmart` process takes."""
-        return process_seconds(sys.executable, "-m", "patternmart", *arguments, "--db", self.url)
+        return process_seconds(*self._command_line(*arguments))
+
+    def peak_megabytes(self, *arguments: str | Path) -> float:
+        """The most memory that a whole `patternmart` process holds."""
+        command = [sys.executable, "-c", _PEAK_OF_CHILD, *self._command_line(*arguments)]
+        return int(subprocess.check_output(command)) / (1e6 if sys.platform == "darwin" else 1e3)
 
     def seconds(self, statement: str) -> float:
         return seconds(lambda: self.conn.execute(statement))
+
+    def _command_line(self, *arguments: str | Path) -> list[str | Path]:
+        return [sys.executable, "-m", "patternmart", *arguments, "--db", self.url]
 
 
 class Bench:

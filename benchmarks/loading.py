@@ -1,6 +1,5 @@
 """Loading files: beside psql, as they grow, and in how much memory."""
 
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -20,12 +19,6 @@ _SOURCE = """
     FROM patternmart.events ORDER BY occurred_at
 """
 _READ_CSV = "import csv, sys; sum(1 for _ in csv.reader(open(sys.argv[1], newline='')))"
-# A child's peak counts its parent's memory too, so the parent has to be a small process.
-_PEAK_OF_CHILD = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 
 def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
@@ -104,9 +97,7 @@ def _beside_psql(
 
 def _peak_megabytes(db: Database, path: Path) -> float:
     _empty(db)
-    load = (sys.executable, "-m", "patternmart", "load", "events", path, "--db", db.url)
-    peak = int(subprocess.check_output([sys.executable, "-c", _PEAK_OF_CHILD, *load]))
-    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+    return db.peak_megabytes("load", "events", path)
 
 
 def _grown(db: Database, loaded: Path, more: int) -> Result:

@@ -32,11 +32,6 @@ SELECT least(min(occurred_at)::date + 1, max(occurred_at)::date), max(occurred_a
 FROM patternmart.log_hits
 """
 _COOKIE_SITE = '{"sites": {"shop": {"visitor_id": ["cookie:vid"]}}}'
-_PEAK_MEMORY = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 
 def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
@@ -69,7 +64,9 @@ def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
         yield Result("All web reports, latest days", "a tenth of the history", large, small, 1.5)
 
     with bench.database("logs") as db:
-        large, small = (_load_megabytes(db, file) for file in (log, tail))
+        large, small = (
+            db.peak_megabytes("load", "logs", file, "--dry-run") for file in (log, tail)
+        )
         yield Result("`load logs`, peak memory", "a tenth of the lines", large, small, 1.5, "MB")
 
 
@@ -104,9 +101,3 @@ def _reports(db: Database, first: date, last: date) -> float:
         for (name,) in db.conn.execute(_WEB_REPORTS)
     ]
     return median_of(3, lambda: seconds(lambda: list(map(db.conn.execute, queries))))
-
-
-def _load_megabytes(db: Database, log: Path) -> float:
-    load = ["-m", "patternmart", "load", "logs", str(log), "--dry-run", "--db", db.url]
-    peak = subprocess.check_output([sys.executable, "-c", _PEAK_MEMORY, sys.executable, *load])
-    return int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
