@@ -12,7 +12,7 @@ FIELDS = (
 )
 
 _BACKSLASH_ESCAPE = re.compile(r"(?:\\x[0-9A-Fa-f]{2})+")
-_ABSOLUTE_URL = r"^[a-z]+://([^/?]*)"
+_ABSOLUTE_URL = r"^[A-Za-z]+://(?:[^/?]*@)?([^/?]*)"
 
 
 def completed(frame: pl.DataFrame) -> pl.DataFrame:

@@ -7,14 +7,31 @@ import polars as pl
 
 _MASK = "***"
 _SECRET_NAMES = (
-    r"[\w.%\[\]-]*(?:password|passwd|secret|token|api[_-]?key|signature|credential|sess(?:ion)?[_-]?id)"
-    r"[\w.%\[\]-]*|(?:\w+[_-])?(?:pass|pwd|pw)|(?:(?:access|auth|private|reset)[_-]?)?key"
-    r"|auth|authorization|sig|jwt|otp|sid|session|samlresponse|oauth_verifier"
+    r"[\w.%\[\]-]*(?:pass(?:word|wd|code|phrase)|secret|token|api[_-]?key|signature|credential"
+    r"|sess(?:ion)?[_-]?id|hmac|[cx]srf)[\w.%\[\]-]*|(?:\w+[_-])?(?:pass|pwd|pw)"
+    r"|(?:(?:access|activation|auth|licen[cs]e|private|reset|subscription)[_-]?)?key"
+    r"|(?:access|activation|auth|authorization|confirmation|device|login|oob|otp|reset"
+    r"|verification)[_-]?code|(?:oauth|code)_verifier|(?:client_)?assertion|saml(?:response|art)"
+    r"|auth|authorization|sig|jwt|otp|sid|session|hdnts|hdnea|card[_-]?number|cv[cv]"
+)
+# A parameter can also sit, encoded once or more, in a URL that is another's value.
+_START = "(?:^|[?&;#]|%(?:25)*(?:3F|26|23))"
+_EQUALS = "(?:=|%(?:25)*3D)"
+# These names also go with coupons, countries and support tickets, whose values are short.
+_LONG_SECRET = rf"({_START}(?:code|ticket|hash){_EQUALS})[^&#]{{20,}}"
+_OAUTH_STATE = rf"(?i){_START}state{_EQUALS}"
+_OAUTH_CODE = rf"(?i)({_START}code{_EQUALS})[^&#]{{4,}}"
+_LOGIN = r"(?i)(://|%3A%2F%2F)(?:[^/?#&]*@|(?:[^/?#&%]|%3A|%25|%40)*%40)"
+# Secrets without a name: a JSON Web Token, and what the link in a mail has in its path.
+_BARE_TOKEN = (
+    r"(^|[^\x00]=|[/?]|%3D|%2F)eyJ[A-Za-z0-9_-]+\.[A-Za-z0-9_-]*\.[A-Za-z0-9_.-]*"
+    r"|(/[a-z_-]{0,20}(?:activat|confirm|invit|magic|reset|token|verif)[a-z_-]{0,20}/"
+    r"(?:[A-Za-z0-9]{1,19}/)?)[A-Za-z0-9_-]*[A-Za-z0-9]{20}[A-Za-z0-9_-]*"
 )
 # Tried only where a word begins: from every letter, a long one would take quadratic time.
 _PAIR = re.compile(r'(?<![^\s=;&?"+])([^\s=;&?"+]*)=((?:\\?"[^\s;"]*"(?=;|"))?[^\s;&"]*)')
 _JSON_MEMBER = re.compile(r'("([\w.-]{1,100})" ?: ?\[? ?")(?:[^"\\]|\\.)*')
-_CREDENTIALS = re.compile(r'(?i)(\b(?:bearer|basic)[ +]|://(?=[^\s/"@]*@))[^\s"@]+')
+_CREDENTIALS = re.compile(r'(?i)(\b(?:bearer|basic)[ +])[^\s"]+|(:\\?/\\?/)[^\s/"]+(?=@)')
 
 
 class Privacy:
@@ -24,15 +41,21 @@ class Privacy:
         self._id_parameters = [name for place, _, name in sources if place == "query"]
         names = "|".join([_SECRET_NAMES, *map(pl.escape_regex, secrets)])
         self._secret_key = re.compile(rf"(?i)(?:.*[_-])?(?:{names}|cookie[_-].*)")
-        # A parameter can also sit, encoded, in a URL that is another's value.
-        self._secret = rf"(?i)((?:^|[?&;#]|%3F|%26)(?:{names})(?:=|%3D))[^&#]+"
+        self._secret = rf"(?i)({_START}(?:{names}){_EQUALS})[^&#]+|{_LONG_SECRET}"
 
     def masked(self, url: pl.Expr) -> pl.Expr:
-        url = url.str.replace(r"^(\w+://)[^/?#]*@", "$1")
+        url = url.str.replace(r"^(\w+://)[^/?#]*@", "$1").str.replace_all(_LOGIN, "$1")
         # A NUL, which no URL here has, hides the parameters that sites name from the search.
         for name in map(pl.escape_regex, self._id_parameters):
             url = url.str.replace_all(f"((?:^|&){name})=", "$1\0=")
-        return url.str.replace_all(self._secret, f"${{1}}{_MASK}").str.replace_all("\0", "")
+        mask = f"${{1}}${{2}}{_MASK}"
+        url = (
+            pl.when(url.str.contains(_OAUTH_STATE))
+            .then(url.str.replace_all(_OAUTH_CODE, mask))
+            .otherwise(url)
+        )
+        url = url.str.replace_all(self._secret, mask).str.replace_all(_BARE_TOKEN, mask)
+        return url.str.replace_all("\0", "")
 
     def named_cookies(self, text: pl.Expr) -> dict[str, pl.Expr]:
         """A column for each named cookie's value."""
@@ -53,7 +76,7 @@ class Privacy:
         line = _JSON_MEMBER.sub(
             lambda pair: pair[1] + _MASK if self._secret_key.fullmatch(pair[2]) else pair[0], line
         )
-        line = _CREDENTIALS.sub(rf"\1{_MASK}", line)
+        line = re.sub(_BARE_TOKEN, rf"\1\2{_MASK}", _CREDENTIALS.sub(rf"\1\2{_MASK}", line))
         return _PAIR.sub(
             lambda pair: pair[0] if pair[1] in self.cookies else f"{pair[1]}={_MASK}", line
         )
