@@ -1,4 +1,5 @@
 -- A monitor or a proxy never pauses. Uncut, its one visit would cost every run more than the last.
+-- A person sleeps, however busy.
 CREATE OR REPLACE FUNCTION patternmart.visit_pieces(p_clicks patternmart.click[])
 RETURNS TABLE (clicks patternmart.click[])
 LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 1 AS $$
@@ -7,8 +8,8 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 1 AS $$
     SELECT p_clicks[min(first_place):max(last_place)]
     FROM (
         SELECT min(ordinality) AS first_place, max(ordinality) AS last_place,
-            count(CASE WHEN count(*) FILTER (WHERE utc::time >= '12:00') > 500 THEN 1 END) OVER (
-                ORDER BY utc::date ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS number
+            count(CASE WHEN count(*) > 500 AND count(DISTINCT date_part('hour', utc)) > 20 THEN 1 END)
+                OVER (ORDER BY utc::date ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS number
         FROM unnest(p_clicks) WITH ORDINALITY, timezone('UTC', occurred_at) AS utc
         GROUP BY utc::date
     ) AS day
@@ -17,4 +18,4 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 1 AS $$
 $$;
 
 COMMENT ON FUNCTION patternmart.visit_pieces IS
-    'Unbroken clicks, cut at each UTC midnight that more than 500 of them precede since noon.';
+    'Unbroken clicks, cut after each UTC day that has more than 500, in more than 20 of its hours.';
