@@ -24,7 +24,8 @@ BEGIN
     FROM json_populate_recordset(NULL::patternmart.log_requests, p_requests) AS given
     JOIN patternmart.log_origins AS origin USING (origin_id)
     LEFT JOIN patternmart.web_sites() AS site ON site.name = origin.site,
-        patternmart.request_rules(site.*, origin.ignores_case, given.method, given.logged_path) AS rule
+        patternmart.request_rules(
+            site.*, origin.host, origin.ignores_case, given.method, given.logged_path) AS rule
     WHERE NOT EXISTS (
         SELECT FROM patternmart.log_requests WHERE request_id = given.request_id OFFSET 0);
 

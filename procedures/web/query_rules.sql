@@ -24,7 +24,7 @@ LANGUAGE sql STABLE AS $$
                     patternmart.query_parameter(
                         p_query, p_site.tag_page, coalesce(p_site.encoding, 'utf8')),
                     '^(?:https?://[^/?#]*)?/?([^?#]*).*$', '/\1') AS path,
-                patternmart.request_rules(p_site, p_ignores_case, 'GET', path) AS rule
+                patternmart.request_rules(p_site, NULL, p_ignores_case, 'GET', path) AS rule
             WHERE p_site.tag_page IS NOT NULL
             OFFSET 0
         ) AS page ON true

@@ -1,6 +1,7 @@
 -- OFFSET 0 keeps a value from being worked out again wherever it is used.
 CREATE OR REPLACE FUNCTION patternmart.request_rules(
-    p_site patternmart.web_site, p_ignores_case boolean, p_method text, p_logged_path text
+    p_site patternmart.web_site, p_host text, p_ignores_case boolean, p_method text,
+    p_logged_path text
 ) RETURNS TABLE (kind patternmart.request_kind, path text, page text)
 LANGUAGE sql STABLE AS $$
     SELECT CASE
@@ -19,7 +20,11 @@ LANGUAGE sql STABLE AS $$
         decoded.path,
         folded.page
     FROM (
-        SELECT patternmart.percent_decoded(p_logged_path, p_site.encoding) COLLATE "C" OFFSET 0
+        SELECT patternmart.percent_decoded(CASE
+            WHEN starts_with(p_logged_path, '/') THEN p_logged_path
+            ELSE patternmart.own_path(p_logged_path, p_host, p_site.hosts)
+        END, p_site.encoding) COLLATE "C"
+        OFFSET 0
     ) AS decoded (path),
         LATERAL (SELECT split_part(decoded.path, ';jsessionid=', 1)) AS bare (path),
         LATERAL (
