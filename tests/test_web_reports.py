@@ -121,6 +121,8 @@ def name_server():
             question = dns.message.from_wire(data)
             name = question.question[0].name
             server.asked.append(str(name))
+            if server.is_silent:
+                return
             reply = dns.message.make_response(question)
             if str(name) == "7.100.51.198.in-addr.arpa.":
                 reply.answer.append(dns.rrset.from_text(name, 60, "IN", "PTR", "h7.isp.example."))
@@ -129,7 +131,7 @@ def name_server():
             socket.sendto(reply.to_wire(), self.client_address)
 
     with socketserver.UDPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked = []
+        server.asked, server.is_silent = [], False
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -148,6 +150,25 @@ def test_addresses_are_resolved_once_until_the_cache_expires(web, name_server):
     assert web.select("domain, sessions", "report_locations()") == [("isp.example", 3), (None, 3)]
     web.conn.execute("UPDATE patternmart.address_lookups SET looked_up_at = now() - interval '8d'")
     assert visit("13:00") == 4
+
+
+def test_an_unanswered_address_is_asked_about_again_ever_less_often(web, name_server, monkeypatch):
+    def questions_of_a_run():
+        name_server.asked.clear()
+        assert web.cli("run").exit_code == 0
+        return len(name_server.asked)
+
+    monkeypatch.setattr("patternmart.logs.addresses._SECONDS_FOR_AN_ANSWER", 0.2)
+    web.apply(settings={"reverse_dns": f"127.0.0.1:{name_server.server_address[1]}"})
+    web.load(line())
+    name_server.is_silent = True
+    assert [questions_of_a_run() for _ in range(3)] == [1, 1, 0]
+
+    monkeypatch.undo()
+    name_server.is_silent = False
+    web.conn.execute("UPDATE patternmart.address_lookups SET retry_at = retry_at - interval '3m'")
+    assert [questions_of_a_run() for _ in range(2)] == [1, 0]
+    assert web.select("domain", "sessions") == ["isp.example"]
 
 
 def test_a_location_file_places_sessions(web, tmp_path):

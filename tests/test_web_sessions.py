@@ -122,18 +122,40 @@ def test_a_long_session_carries_over_between_loads(web):
         assert web.select("is_open", "sessions") == [is_open]
 
 
-def test_a_visitor_that_never_pauses_is_cut_at_midnight_in_any_order(web):
+def test_only_a_visit_busy_all_day_is_cut_at_midnight_in_any_order(web):
     def every_minute(day, hours):
         return [line(f"{h:02}:{m:02}", day=f"{day}/Mar/2024") for h in hours for m in range(60)]
 
-    web.run(*every_minute("01", range(20, 24)), *every_minute("02", range(2)))
-    assert web.sessions() == [("20:00", "01:59", 360)]
-    web.run(*every_minute("01", range(13, 20)))
-    assert web.sessions() == [("00:00", "01:59", 120), ("13:00", "23:59", 660)]
+    web.run(*every_minute("01", range(4, 24)), *every_minute("02", range(2)))
+    assert web.sessions() == [("04:00", "01:59", 1320)]
+    web.run(*every_minute("01", [3]))
+    assert web.sessions() == [("00:00", "01:59", 120), ("03:00", "23:59", 1260)]
     web.run(*every_minute("02", [2]))
     assert web.cli("imports", "undo", 2).exit_code == 0
     web.run()
-    assert web.sessions() == [("20:00", "02:59", 420)]
+    assert web.sessions() == [("04:00", "02:59", 1380)]
+
+
+def test_ids_depend_on_the_database_s_secret_unless_the_site_has_a_salt(web):
+    def ids_with_another_secret():
+        web.conn.execute("UPDATE patternmart.default_salt SET salt = DEFAULT")
+        web.conn.execute("CALL patternmart.rebuild()")
+        return set(*web.select("visitor_id, session_id", "sessions"))
+
+    web.run(line())
+    assert len(ids_with_another_secret() | ids_with_another_secret()) == 4
+    web.apply({"salt": "the same in two databases"})
+    assert ids_with_another_secret() == ids_with_another_secret()
+
+
+def test_a_request_for_a_whole_url_of_the_site_is_a_view_of_its_path(web):
+    urls = "http://shop.example/a?x=1", "HTTPS://ann:pw@Shop.example:443", "http://other.example/b"
+    web.run(*(line(path=url) for url in urls), "shop.example " + line(path=urls[2]))
+    assert web.select("path", "weblog_detail") == ["/", "/a", "/b"]
+    web.apply({"hosts": ["shop.example"]})
+    web.run()
+    assert web.select("path", "weblog_detail") == ["/", "/a"]
+    assert web.select("path") == ["/", "/a", urls[2], urls[2]]
 
 
 def test_only_a_gap_longer_than_the_timeout_starts_a_session(web):

@@ -48,7 +48,7 @@ COMMENT ON VIEW patternmart.sessions IS 'People''s visits, as of the last run.';
 COMMENT ON COLUMN patternmart.sessions.session_id IS 'A digest of site, visitor and start.';
 COMMENT ON COLUMN patternmart.sessions.site IS 'The site.';
 COMMENT ON COLUMN patternmart.sessions.visitor_id IS
-    'From the site''s visitor_id sources, or else a digest of address and user agent.';
+    'From the site''s visitor_id sources, or else a salted digest of address and user agent.';
 COMMENT ON COLUMN patternmart.sessions.customer_id IS 'The first customer id seen in it.';
 COMMENT ON COLUMN patternmart.sessions.started_at IS 'The time of its first click.';
 COMMENT ON COLUMN patternmart.sessions.ended_at IS 'The time of its last click so far.';

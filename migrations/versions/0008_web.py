@@ -42,6 +42,15 @@ CREATE TYPE patternmart.web_site AS (
 );
 COMMENT ON TYPE patternmart.web_site IS 'A site''s settings, in the form that its rules use.';
 
+CREATE TABLE patternmart.default_salt (
+    -- Prevents a second row.
+    is_the_row boolean PRIMARY KEY DEFAULT true CHECK (is_the_row),
+    salt       text NOT NULL DEFAULT gen_random_uuid()
+);
+INSERT INTO patternmart.default_salt DEFAULT VALUES;
+COMMENT ON TABLE patternmart.default_salt IS
+    'The salt of sites that set none. Whoever has it can find the address behind a visitor_id.';
+
 CREATE TABLE patternmart.log_origins (
     origin_id    bigint PRIMARY KEY,
     host         text COLLATE "C",
@@ -123,7 +132,7 @@ COMMENT ON COLUMN patternmart.log_clients.addresses IS 'Those in the line''s cli
 COMMENT ON COLUMN patternmart.log_clients.host_name IS 'That field, if it holds no address.';
 COMMENT ON COLUMN patternmart.log_clients.address IS 'The one that is taken for the client''s.';
 COMMENT ON COLUMN patternmart.log_clients.device IS
-    'A digest of site, address and agent: the visitor, if nothing better is known.';
+    'A salted digest of site, address and agent: the visitor, if nothing better is known.';
 
 CREATE TABLE patternmart.address_lookups (
     address      inet PRIMARY KEY,
@@ -131,10 +140,15 @@ CREATE TABLE patternmart.address_lookups (
     host_name    text,
     country      text,
     region       text,
-    city         text
+    city         text,
+    failures     integer NOT NULL DEFAULT 0,
+    retry_at     timestamptz
 );
+CREATE INDEX address_lookups_to_retry ON patternmart.address_lookups (retry_at)
+    WHERE retry_at IS NOT NULL;
 COMMENT ON TABLE patternmart.address_lookups IS
     'What reverse DNS and the location file said of an address, be it nothing.';
+COMMENT ON COLUMN patternmart.address_lookups.failures IS 'Questions in a row without an answer.';
 """)
 
 

@@ -1,4 +1,5 @@
-CREATE OR REPLACE FUNCTION patternmart.take_unresolved_addresses() RETURNS SETOF text
+CREATE OR REPLACE FUNCTION patternmart.take_unresolved_addresses()
+RETURNS TABLE (address text, is_retry boolean)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     v_expiry CONSTANT timestamptz :=
@@ -12,7 +13,7 @@ BEGIN
             FOR UPDATE SKIP LOCKED))
         RETURNING period
     )
-    SELECT DISTINCT host(client.address)
+    SELECT DISTINCT host(client.address), false
     FROM unnest((SELECT range_agg(taken.period) FROM taken)) AS period
     CROSS JOIN LATERAL (
         SELECT DISTINCT hit.client_id FROM patternmart.log_hits AS hit
@@ -27,9 +28,16 @@ BEGIN
     WHERE client.address IS NOT NULL AND NOT client.is_excluded AND NOT client.is_robot
         AND NOT EXISTS (
             SELECT FROM patternmart.address_lookups AS known
-            WHERE known.address = client.address AND known.looked_up_at > v_expiry);
+            WHERE known.address = client.address
+                AND (known.looked_up_at > v_expiry OR known.retry_at IS NOT NULL));
+
+    RETURN QUERY
+    SELECT host(known.address), true FROM patternmart.address_lookups AS known
+    WHERE known.retry_at <= now()
+    FOR UPDATE SKIP LOCKED;
 END
 $$;
 
 COMMENT ON FUNCTION patternmart.take_unresolved_addresses IS
-    'People''s addresses in newly loaded periods that the cache lacks, or has held for too long.';
+    'People''s addresses in newly loaded periods that the cache lacks, or has held for too long; '
+    'and those whose unanswered question is due again.';

@@ -30,7 +30,7 @@ BEGIN
         patternmart.like_pattern(body #>> '{page_tag,path}'),
         body #>> '{page_tag,page}',
         body #>> '{page_tag,event}',
-        coalesce(body ->> 'salt', '')
+        coalesce(body ->> 'salt', (SELECT salt FROM patternmart.default_salt))
     FROM site;
 END
 $$;

@@ -23,7 +23,7 @@ JOIN patternmart.uari_jobs AS job USING (runid)
 WHERE runid = %s AND run.stage IN (job.kind, 'sources')
 GROUP BY run.stage
 """
-_HAS_NEW_ADDRESSES = "SELECT EXISTS (SELECT FROM patternmart.log_changes WHERE stage = 'addresses')"
+_HAS_NEW_ADDRESSES = "SELECT patternmart.has_unresolved_addresses()"
 _STAGES = {
     "sources": "Deriving events",
     "etl": "Updating audiences",

@@ -16,12 +16,7 @@ from patternmart.database import one_row
 from patternmart.errors import Failure
 
 _SETTINGS = "SELECT patternmart.setting('reverse_dns'), patternmart.setting('location_file')"
-_REMEMBER = """
-INSERT INTO patternmart.address_lookups VALUES (%s, now(), %s, %s, %s, %s)
-ON CONFLICT (address) DO UPDATE
-SET (looked_up_at, host_name, country, region, city)
-    = (excluded.looked_up_at, excluded.host_name, excluded.country, excluded.region, excluded.city)
-"""
+_REMEMBER = "CALL patternmart.remember_address(%s, %s, %s, %s, %s)"
 _QUESTIONS_AT_ONCE = 32
 _SECONDS_FOR_AN_ANSWER = 2
 _BATCH = 256
@@ -38,14 +33,13 @@ def resolve_addresses(conn: psycopg.Connection[Any]) -> None:
         listed = stack.enter_context(conn.cursor("addresses"))
         addresses = iter(listed.execute("SELECT * FROM patternmart.take_unresolved_addresses()"))
 
-        while batch := [address for (address,) in islice(addresses, _BATCH)]:
-            names = list(pool.map(ask, batch))
-            if len(batch) >= _QUESTIONS_AT_ONCE and all(name is None for name in names):
+        while is_retry := dict(islice(addresses, _BATCH)):
+            names = dict(zip(is_retry, pool.map(ask, is_retry), strict=True))
+            # Some networks' own servers never answer, so only new addresses tell of ours.
+            news = [name for address, name in names.items() if not is_retry[address]]
+            if len(news) >= _QUESTIONS_AT_ONCE and all(name is None for name in news):
                 raise Failure(f"The name server {server} does not answer.", "Check reverse_dns.")
-            rows = [
-                (address, name or None, *_place(places, address))
-                for address, name in zip(batch, names, strict=True)
-            ]
+            rows = [(address, name, *_place(places, address)) for address, name in names.items()]
             conn.cursor().executemany(_REMEMBER, rows)
 
 
