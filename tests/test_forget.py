@@ -120,6 +120,36 @@ def test_a_short_id_takes_nothing_of_others(conn, cli, is_pruned):
     assert web.select("line", "import_rejects") != [""]
 
 
+@pytest.mark.parametrize("when", ["before the load", "after the run", "after pruning"])
+def test_the_id_is_masked_in_the_urls_of_others(conn, cli, db_url, when):
+    web = Web(conn, cli)
+    web.apply({}, events={"looked": {"path": "/users/*"}})
+    encoded = ANN.replace("@", "%40")
+    lines = [
+        line("10:00", f"/mail/{encoded}/?to={ANN}&n=42", referrer=f"https://a.example/{ANN}"),
+        line("10:01", f"/users/42/?user_id=42&next=%2Fmail%2F{encoded}"),
+        line("10:02", f"/gone/{ANN}", status=404),
+        *(line("10:03", path) for path in ("/products/42", "/users/420")),
+    ]
+    if when != "before the load":
+        web.run(*lines)
+    if when == "after pruning":
+        cli("prune", "--before", "2024-03-02")
+    forget(cli)
+    forget(cli, "42")
+    web.run(*lines if when == "before the load" else ())
+
+    assert traces(db_url) == []
+    pages = ["/mail/(forgotten)/", "/products/42", "/users/(forgotten)/", "/users/420"]
+    assert web.select("path", "weblog_detail") == web.select("page", "report_pages()") == pages
+    assert web.select("properties ->> 'path'", "source_events") == pages[2:]
+    assert web.select("path, hits", "report_errors()") == [("/gone/(forgotten)", 1)]
+    assert web.select("query", "log_queries") == [
+        "to=(forgotten)&n=42",
+        "user_id=(forgotten)&next=(forgotten)",
+    ]
+
+
 def test_a_new_rule_does_not_find_the_id_again(conn, cli, db_url):
     web = Web(conn, cli)
     apply(conn)

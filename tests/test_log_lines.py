@@ -256,6 +256,7 @@ def test_replace_and_undo_carry_through_to_sessions(web):
     assert web.cli("imports", "undo", 1).exit_code == 0
     web.run()
     assert not any(web.everything())
+    assert web.select("*", "log_clients") == web.select("*", "log_requests") == []
 
 
 def test_days_can_be_loaded_apart(web):
@@ -280,6 +281,28 @@ def test_secrets_and_unnamed_cookies_reach_no_table(web):
         assert "hush" not in str(web.select("*", table)), table
     assert web.select("visitor_id, entry_page", "sessions") == [("v1", "/in")]
     assert ("user", "ann") in web.select("name, value", "hit_parameters")
+
+
+def test_well_known_secrets_are_masked_and_their_lookalikes_stay(web):
+    long = "hush0123456789abcdefXYZ"
+    secret = [
+        *("/cb?code=hush&state=1", "/cb?state=1&code=hush", f"/cb?code={long}"),
+        *("/?id_token=hush", "/?X-Amz-Signature=hush", "/?oobCode=hush", f"/?ticket=ST-{long}"),
+        *("/?to=%2Fcb%3Fcode%3Dhush%26state%3D1", "/?to=%252F%253Ftoken%253Dhush"),
+        *("/?to=ftp://ann:p@hush@a.example/", "/?to=ftp%3A%2F%2Fann%3Ahush%40a.example"),
+        *("/?t=eyJhush.eyJhush.hush", "/in/eyJhush.e30.hush", f"/reset/MQ/c4-{long}/"),
+    ]
+    plain = [
+        *("/?code=SUMMER-SALE-2024", "/?code=US&state=CA", "/?ticket=1234&zipcode=12345&state=NY"),
+        *("/reset/how-to-reset-your-router-in-2024", "/?to=https://a.example&by=ann@a.example"),
+        "/?to=https%3A%2F%2Fa.example%2F%40ann",
+    ]
+    lines = [line(path=url, referrer=f"https://a.example{url}") for url in secret + plain]
+    cut = [text.replace("[", "") for text in lines]
+    web.load(*lines, *cut, r'{"referer": "https:\/\/ann:p@hush@a.example')
+    for table in ("log_requests", "log_queries", "log_referrers", "import_rejects"):
+        assert "hush" not in str(web.select("*", table)), table
+    assert set(web.select("concat_ws('?', path, query)")) > set(plain)
 
 
 def test_a_parameter_that_is_named_as_an_id_is_no_secret(web):

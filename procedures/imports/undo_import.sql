@@ -34,6 +34,7 @@ BEGIN
 
     SELECT * INTO rows_removed, rows_restored
     FROM patternmart.take_back_rows(v_import.kind, v_import.import_id);
+    CALL patternmart.drop_undone_log_values(v_import);
     DELETE FROM patternmart.import_rejects WHERE import_id = p_import_id;
     UPDATE patternmart.imports SET replaced_by = NULL WHERE replaced_by = p_import_id;
     UPDATE patternmart.imports SET undone_at = now() WHERE import_id = p_import_id;

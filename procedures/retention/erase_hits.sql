@@ -17,7 +17,9 @@ BEGIN
         array_remove(array_agg(referrer_id), NULL)
     INTO v_clients, v_queries, v_referrers
     FROM patternmart.borne_ids(p_loaded IS NOT NULL)
-    WHERE patternmart.salted_digest(v_salt, id) IN (SELECT digest FROM patternmart.tombstones);
+    -- A new rule may name a parameter in which the id has been masked.
+    WHERE id = '(forgotten)'
+        OR patternmart.salted_digest(v_salt, id) IN (SELECT digest FROM patternmart.tombstones);
     IF p_loaded IS NOT NULL AND v_clients || v_queries <> '{}' THEN
         CALL patternmart.bury_loaded_visits(p_loaded, v_clients, v_queries);
     END IF;

@@ -23,6 +23,12 @@ BEGIN
     what := 'hits';
     erased := patternmart.erase_hits(NULL);
     RETURN NEXT;
+    CALL patternmart.drop_unused_log_values(NULL);
+
+    what := 'URLs of others, now masked';
+    erased := patternmart.mask_log_values(false);
+    RETURN NEXT;
+    CALL patternmart.mask_frozen_pages();
     CALL patternmart.catch_up_web();
     CALL patternmart.drop_unused_log_values(NULL);
     -- Sums of zero would still spell the pages that only they viewed.
