@@ -19,6 +19,7 @@ _NEEDS_A_MARK = re.compile(
     rf"-?[0-9][0-9. ]*+[,{_GROUPING}][0-9.,eE+{_GROUPING}-]+|-?[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+"
 )
 _LIST = re.compile("[0-9]+(?:,[0-9]+){2,}")
+_ADVICE = "Say which with --decimal-mark . or --decimal-mark ,"
 _DIGITS_TO_ONE = str.maketrans("23456789", "11111111")
 
 
@@ -37,6 +38,7 @@ class NumberColumn:
         self._unseen: list[str] = []
         self._marks: set[str] = set()
         self._holds_lists = False
+        self._read_with_point: str | None = None
         self.has_decimal_comma = False
 
     def consider(self, cells: list[str]) -> None:
@@ -55,13 +57,18 @@ class NumberColumn:
         if self._holds_lists and "," in cell:
             return None
         if with_comma and (self._marks == {","} or ("," in cell and not with_point)):
+            if self._read_with_point and self._marks == {","}:
+                raise BadInput(
+                    f"{quoted(cell)} has a decimal comma, but {quoted(self._read_with_point)}, "
+                    "far above it, was read with a decimal point.",
+                    _ADVICE,
+                )
             self.has_decimal_comma = True
             return with_comma
         if with_point and with_comma and "," in cell and self._marks != {"."}:
-            raise BadInput(
-                f"{quoted(cell)} could be {with_point} or {with_comma}.",
-                "Say which with --decimal-mark . or --decimal-mark ,",
-            )
+            raise BadInput(f"{quoted(cell)} could be {with_point} or {with_comma}.", _ADVICE)
+        if with_point and with_comma:
+            self._read_with_point = cell
         return with_point
 
     def _weigh_evidence(self) -> None:

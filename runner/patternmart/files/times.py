@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import repeat
 from operator import add
 
 from patternmart.errors import BadInput
+from patternmart.files.days import ORDERS, is_no_day, order_of, readings_of
 from patternmart.files.rows import BadValueError, Rows, quoted
 
 # The shapes of ISO 8601 that Python and PostgreSQL read alike, with every digit as 0.
@@ -27,15 +28,6 @@ _CLOCK = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _BEFORE_CLOCK = re.compile(r"(?:(?<=[0-9])[T_:]|\s+(?:at )?)(?=[0-9]{1,2}:[0-9]{2})")
-_NUMERIC_DAY = re.compile(r"[0-9]{1,2}(?:([/.])\ ?[0-9]{1,2}\1\ ?|-[0-9]{1,2}-(?=....))[0-9]{2,4}")
-_WEEKDAY_AND_ORDINAL = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)")
-_ORDERS = {"day-first": ("%d %m %Y", "%d %m %y"), "month-first": ("%m %d %Y", "%m %d %y")}
-_CLEAR_DAYS = (
-    "%Y %m %d",
-    *(f"%d {month} {year}" for month in ("%b", "%B") for year in ("%Y", "%y")),
-    *(f"{month} %d %Y" for month in ("%b", "%B")),
-    "%Y %b %d",
-)
 
 _COUNT = re.compile(r"-?[0-9]{1,19}(?:\.[0-9]{1,20})?")
 _COMPACT = re.compile(r"((?:19|20)[0-9]{6})(?:T?([0-9]{6}(?:Z|[+-][0-9]{4})?))?")
@@ -46,7 +38,7 @@ _SECONDS_A_DAY = 86_400
 _HOURS_AND_MINUTES = [f"{hour:02}:{minute:02}" for hour in range(24) for minute in range(60)]
 _SECONDS = [f":{second:02}" for second in range(60)]
 _EXCEL_EPOCH = datetime.fromisoformat("1899-12-30")
-NAMED_FORMATS = (*_ORDERS, *_NANOSECONDS_BY_FORMAT, "excel")
+NAMED_FORMATS = (*ORDERS, *_NANOSECONDS_BY_FORMAT, "excel")
 
 
 class TimeColumn:
@@ -57,11 +49,11 @@ class TimeColumn:
             _check_format(date_format)
         self._format = date_format
         self._all_cells = all_cells
-        self._order = date_format if date_format in _ORDERS else None
+        self._order = date_format if date_format in ORDERS else None
 
     def read(self, rows: Rows, name: str) -> list[str]:
         cells = rows.column(name)
-        if self._format in (None, *_ORDERS) and max(map(len, cells)) <= _MAX_LENGTH:
+        if self._format in (None, *ORDERS) and max(map(len, cells)) <= _MAX_LENGTH:
             shapes = _shapes(cells)
             if _are_plain_iso(cells, shapes):
                 return cells
@@ -111,7 +103,7 @@ class TimeColumn:
             return (_EXCEL_EPOCH + timedelta(milliseconds=milliseconds)).isoformat()
         if self._format in _NANOSECONDS_BY_FORMAT:
             return _since_epoch(cell, _NANOSECONDS_BY_FORMAT[self._format])
-        if self._format and self._format not in _ORDERS:
+        if self._format and self._format not in ORDERS:
             return datetime.strptime(cell, self._format).isoformat()
         if compact := _COMPACT.fullmatch(cell):
             return datetime.fromisoformat("T".join(filter(None, compact.groups()))).isoformat()
@@ -121,29 +113,32 @@ class TimeColumn:
         return self._day(day) + _clock(clock)
 
     def _day(self, text: str) -> str:
-        readings = _readings(text)
+        readings = readings_of(text)
         if "any" in readings:
-            return readings["any"]
-        if not readings or (self._format and self._format not in readings):
+            return readings["any"].isoformat()
+        if self._format not in readings if self._format else is_no_day(readings):
             raise ValueError(text)
-        self._order = self._order or _only(readings) or self._order_of_file()
-        if self._order in readings:
-            return readings[self._order]
+        if not self._order and len(readings) == 1:
+            [self._order] = readings
+        order = self._order or self._order_of_file
+        if order and order in readings:
+            self._order = order
+            return readings[order].isoformat()
+        orders = " or ".join(readings)
         problem = (
-            f"is {_only(readings)}, but other dates in the file are {self._order}"
-            if self._order
-            else "could be day-first or month-first, and no other row settles it"
+            f"is {orders}, but other dates in the file are {order}"
+            if order
+            else f"could be {orders}, and no other row settles it"
         )
+        choices = dict.fromkeys(filter(None, (*readings, order)))
         raise BadInput(
             f"{quoted(text)} {problem}.",
-            "Say which with --date-format day-first or --date-format month-first.",
+            f"Say which with {' or '.join(f'--date-format {it}' for it in choices)}.",
         )
 
+    @cached_property
     def _order_of_file(self) -> str | None:
-        for cell in self._all_cells():
-            if (order := _only(_readings(_day_and_clock(cell)[0]))) in _ORDERS:
-                return order
-        return None
+        return order_of(_day_and_clock(cell)[0] for cell in self._all_cells())
 
 
 def _shapes(cells: list[str]) -> set[bytes]:
@@ -171,32 +166,6 @@ def _are_plain_iso(cells: list[str], shapes: set[bytes]) -> bool:
 def _day_and_clock(cell: str) -> tuple[str, str]:
     day, *clock = _BEFORE_CLOCK.split(cell[:_MAX_LENGTH], maxsplit=1)
     return day, "".join(clock)
-
-
-@lru_cache(maxsize=20_000)
-def _readings(text: str) -> dict[str, str]:
-    """The ISO dates that a day's text can mean, by order; under "any" if order plays no part."""
-    words = " ".join(re.findall(r"[^\s,./-]+", _WEEKDAY_AND_ORDINAL.sub("", text.lower())))
-    formats = _ORDERS if _NUMERIC_DAY.fullmatch(text.strip().rstrip(",")) else {"any": _CLEAR_DAYS}
-    readings = {
-        order: day.isoformat()
-        for order, choices in formats.items()
-        if (day := _first_fit(words.replace("sept ", "sep "), choices))
-    }
-    if len(readings) == 2 and len(days := set(readings.values())) == 1:
-        return {"any": days.pop()}
-    return readings
-
-
-def _first_fit(text: str, formats: tuple[str, ...]) -> date | None:
-    for choice in formats:
-        with suppress(ValueError):
-            return datetime.strptime(text, choice).date()
-    return None
-
-
-def _only(readings: dict[str, str]) -> str | None:
-    return next(iter(readings)) if len(readings) == 1 else None
 
 
 @lru_cache(maxsize=_SECONDS_A_DAY)
