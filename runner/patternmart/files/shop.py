@@ -24,8 +24,8 @@ _CUSTOMER = ("customer_no customer_number", "user_id client_id account_id buyer_
 _FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "x", "primary"), "t") | dict.fromkeys(
     ("false", "f", "no", "n", "0", "0.0", ""), ""
 )
-# How databases and data frames write that there is no customer.
-_NULLS = frozenset(("NULL", "null", "\\N", "NaN", "nan"))
+# How databases, spreadsheets and data frames write that there is no customer.
+_NULLS = frozenset(("NULL", "null", "\\N", "NaN", "nan", "None", "<NA>", "N/A", "n/a", "#N/A"))
 _REPLACED = """
 SELECT count(*) FROM patternmart.loaded_orders
 WHERE replaced_by = currval('patternmart.imports_import_id_seq')
@@ -88,7 +88,7 @@ class Orders(TableReader):
             self._all_numbers,
             has_types=is_workbook or not isinstance(self._table, DelimitedTable),
         )
-        self._paid_returns = 0
+        self._unsigned_returns = 0
 
     def rows(self, lines: Lines) -> Rows:
         rows = self._table.rows(lines)
@@ -111,15 +111,14 @@ class Orders(TableReader):
                 if signs and name != "quantity":
                     _take_currencies(rows, name, signs)
         self._check_amounts(rows)
+        self._sign_returns(rows)
         return rows
 
     def remarks(self, conn: psycopg.Connection[Any]) -> list[str]:
         [(replaced,)] = conn.execute(_REPLACED)
         figures = {
             "Lines of earlier loads that this one replaces: {:,}.": replaced,
-            "Lines with a negative quantity whose amount is positive, and adds to sales: {:,}.": (
-                self._paid_returns
-            ),
+            "Returns whose amount had no minus sign, and got one: {:,}.": self._unsigned_returns,
         }
         return super().remarks(conn) + [text.format(n) for text, n in figures.items() if n]
 
@@ -129,13 +128,18 @@ class Orders(TableReader):
             for index, given in enumerate(zip(prices, amounts, strict=True)):
                 if not any(given):
                     rows.reject(index, "has neither a unit_price nor an amount")
-        if any(amounts):
-            self._paid_returns += sum(
-                quantity.startswith("-") and float(amount or 0) > 0
-                for quantity, amount in zip(
-                    rows.sound("quantity"), rows.sound("amount"), strict=True
-                )
-            )
+
+    def _sign_returns(self, rows: Rows) -> None:
+        """Some exports show a return by its quantity alone. A discount taken back is no return."""
+        prices, amounts = rows.column("unit_price"), rows.column("amount")
+        if not any(amounts):
+            return
+        for index, quantity in enumerate(rows.cells["quantity"]):
+            if not quantity.startswith("-") or index in rows.faults:
+                continue
+            if float(quantity) < 0 <= float(prices[index] or 0) and float(amounts[index] or 0) > 0:
+                amounts[index] = f"-{amounts[index]}"
+                self._unsigned_returns += 1
 
     def _all_numbers(self) -> Iterator[str]:
         for name in ("unit_price", "amount", "quantity"):
