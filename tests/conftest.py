@@ -16,6 +16,8 @@ from patternmart.cli import app
 from patternmart.cluster import Cluster
 from patternmart.errors import Failure
 
+pytest_plugins = ["sources"]
+
 THROW_AWAY_SETTINGS = {
     "fsync": "off",
     "full_page_writes": "off",

@@ -20,6 +20,7 @@ CREATE TABLE patternmart.imports (
     digest            bytea,
     open_line_length  integer,
     period            tstzrange NOT NULL,
+    row_times         tstzrange NOT NULL DEFAULT 'empty',
     rows_loaded       bigint NOT NULL DEFAULT 0,
     rows_rejected     bigint NOT NULL DEFAULT 0,
     rows_out_of_range bigint NOT NULL DEFAULT 0,
@@ -37,7 +38,7 @@ CREATE INDEX imports_by_file ON patternmart.imports (first_import_id);
 COMMENT ON TABLE patternmart.imports IS
     'One row a load. It vouches for the rows of its period in the file''s first line_count lines.';
 COMMENT ON COLUMN patternmart.imports.import_id IS 'Also on every row that the load added.';
-COMMENT ON COLUMN patternmart.imports.kind IS 'What was loaded: events or states.';
+COMMENT ON COLUMN patternmart.imports.kind IS 'What was loaded, such as events or orders.';
 COMMENT ON COLUMN patternmart.imports.file_name IS 'For people: files are known by content.';
 COMMENT ON COLUMN patternmart.imports.loaded_at IS 'When the load began.';
 COMMENT ON COLUMN patternmart.imports.first_import_id IS
@@ -51,6 +52,8 @@ COMMENT ON COLUMN patternmart.imports.digest IS 'SHA-256 of those lines.';
 COMMENT ON COLUMN patternmart.imports.open_line_length IS
     'Characters in the last line, if no line end followed it: its writer may not have finished.';
 COMMENT ON COLUMN patternmart.imports.period IS 'The times asked for with --from and --to.';
+COMMENT ON COLUMN patternmart.imports.row_times IS
+    'For events and logs: from the earliest to the latest of a sample of the rows.';
 COMMENT ON COLUMN patternmart.imports.rows_loaded IS 'Rows added.';
 COMMENT ON COLUMN patternmart.imports.rows_rejected IS 'Lines kept in import_rejects instead.';
 COMMENT ON COLUMN patternmart.imports.rows_out_of_range IS

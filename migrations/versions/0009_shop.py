@@ -98,12 +98,15 @@ CREATE TABLE patternmart.pull_cursors (
     source          text COLLATE "C" PRIMARY KEY,
     kind            text NOT NULL,
     key_columns     text[] NOT NULL,
+    origin          text NOT NULL,
     reading         text NOT NULL,
     first_import_id integer REFERENCES patternmart.imports,
     pulled_to       timestamptz,
     compared_at     timestamptz
 );
 COMMENT ON TABLE patternmart.pull_cursors IS 'How far each source has been pulled.';
+COMMENT ON COLUMN patternmart.pull_cursors.origin IS
+    'A digest of the settings by which a source is known under another name.';
 COMMENT ON COLUMN patternmart.pull_cursors.reading IS
     'A digest of the settings that decide what a source''s row means.';
 COMMENT ON COLUMN patternmart.pull_cursors.pulled_to IS

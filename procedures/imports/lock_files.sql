@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION patternmart.lock_files(p_line_digests bytea[]) RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
-    -- Files are related only through their openings, so all others load side by side.
+    -- A file continues only one with its opening, so all others load side by side.
     SELECT count(pg_advisory_xact_lock('patternmart.imports'::regclass::oid::integer, key))
     FROM (
         SELECT ('x' || encode(substr(digest, 1, 4), 'hex'))::bit(32)::integer AS key

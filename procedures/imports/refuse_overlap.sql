@@ -17,7 +17,8 @@ BEGIN
         RAISE 'The file begins like import % (%), but neither equals nor extends it.',
             v_like.import_id, v_like.file_name
             USING ERRCODE = 'PM113', HINT = format(
-                'If it is a correction, use --replace %s. If its rows are all new, use --separate.',
+                'If it is a correction, use --replace %s. If its rows are all new, use --separate. '
+                'If only some days are, add --from and --to to that.',
                 v_like.import_id);
     END IF;
 END

@@ -8,9 +8,13 @@ DECLARE
     v_reading CONSTANT text := md5(jsonb_build_array(
         v_source.table_name, v_source.modified, v_source.columns, v_source.timezone,
         extract(epoch FROM v_source.start), v_source.date_format, v_source.decimal_mark)::text);
+    v_origin CONSTANT text := md5(jsonb_build_array(
+        v_source.kind, v_source.url_env, v_source.table_name, v_source.columns)::text);
 BEGIN
-    -- Under other keys, every row would be taken for a new one and count twice.
     DELETE FROM patternmart.pull_cursors WHERE source = p_source AND first_import_id IS NULL;
+    CALL patternmart.inherit_cursor(p_source, v_origin);
+
+    -- Under other keys, every row would be taken for a new one and count twice.
     IF EXISTS (
         SELECT FROM patternmart.pull_cursors
         WHERE source = p_source AND (kind, key_columns) <> (v_source.kind, p_key_columns)
@@ -21,10 +25,12 @@ BEGIN
                 (SELECT first_import_id FROM patternmart.pull_cursors WHERE source = p_source));
     END IF;
 
-    INSERT INTO patternmart.pull_cursors AS kept (source, kind, key_columns, reading)
-    VALUES (p_source, v_source.kind, p_key_columns, v_reading)
+    INSERT INTO patternmart.pull_cursors AS kept (source, kind, key_columns, origin, reading)
+    VALUES (p_source, v_source.kind, p_key_columns, v_origin, v_reading)
     ON CONFLICT (source) DO UPDATE SET reading = v_reading, pulled_to = NULL, compared_at = NULL
     WHERE kept.reading <> v_reading;
+    UPDATE patternmart.pull_cursors SET origin = v_origin
+    WHERE source = p_source AND origin <> v_origin;
 
     RETURN QUERY
     SELECT v_reading, greatest(pulled_to - v_source.overlap, v_source.start),

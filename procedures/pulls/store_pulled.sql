@@ -5,6 +5,8 @@ LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
     v_import CONSTANT patternmart.imports := patternmart.known_import(p_import_id);
     v_sound CONSTANT jsonb := jsonb_path_query_array(p_rows, '$[*] ? (!exists(@.reason))');
+    v_audiences text[];
+    v_times timestamptz[];
 BEGIN
     PERFORM patternmart.drop_pulled(
         p_source, ARRAY(SELECT it ->> 'source_key' FROM jsonb_array_elements(p_rows) AS it));
@@ -53,6 +55,12 @@ BEGIN
         rows_loaded = rows_loaded + jsonb_array_length(v_sound),
         rows_rejected = rows_rejected + jsonb_array_length(p_rows) - jsonb_array_length(v_sound)
     WHERE import_id = p_import_id;
+
+    IF v_import.kind = 'events' THEN
+        SELECT array_agg(audience_id), array_agg(occurred_at) INTO v_audiences, v_times
+        FROM jsonb_to_recordset(v_sound) AS (audience_id text, occurred_at timestamptz);
+        CALL patternmart.refuse_repeats(p_import_id, v_audiences, v_times);
+    END IF;
 END
 $$;
 

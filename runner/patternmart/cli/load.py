@@ -50,7 +50,7 @@ def load(
         _option(
             "--date-format",
             "FORMAT",
-            "day-first, month-first, epoch, epoch-ms, excel, or strptime codes.",
+            "day-first, month-first, year-first, epoch, epoch-ms, excel, or strptime codes.",
         ),
     ] = None,
     decimal_mark: Annotated[
@@ -72,7 +72,7 @@ def load(
         _option("--replace", "ID", "The file corrects that import's.", min=1, max=2**31 - 1),
     ] = None,
     separate: Annotated[
-        bool, typer.Option("--separate", help="The file only begins like a loaded one.")
+        bool, typer.Option("--separate", help="Its rows are new, though they look loaded.")
     ] = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Load nothing from a file that has a bad line.")
@@ -86,8 +86,8 @@ def load(
     from patternmart.files.reporting import load_and_report
     from patternmart.files.shop import SHOP_READERS
 
-    if replace is not None and (separate or len(files) > 1):
-        raise BadInput("--replace takes one file, and does not go with --separate.")
+    if replace is not None and len(files) > 1:
+        raise BadInput("--replace takes one file.")
     if kind != Kind.logs and (site or log_format):
         raise BadInput("--site and --log-format are only for logs.")
     if kind == Kind.logs and (column or date_format or decimal_mark or sheet):

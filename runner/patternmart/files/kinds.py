@@ -101,6 +101,7 @@ class Events(TableReader):
             rows.cells["event_id"] = ["" if it in _NO_ID else it for it in ids]
         if len(self._names) < _MAX_EVENT_NAMES:
             self._names.update(rows.sound("event"))
+        rows.actors_and_times = rows.sound("audience_id"), rows.sound("occurred_at")
         return rows
 
     def remarks(self, conn: psycopg.Connection[Any]) -> list[str]:

@@ -10,6 +10,7 @@ from patternmart.files.fingerprint import Fingerprint
 from patternmart.files.lines import Lines
 from patternmart.files.options import LoadOptions
 from patternmart.files.rows import has_undecoded_bytes
+from patternmart.files.sample import Sample
 
 Connection = psycopg.Connection[Any]
 
@@ -108,3 +109,10 @@ def finish_import(
         [import_id, file.line_count, file.digest, file.open_line_length, *counts],
     )
     return list(replaced)
+
+
+def refuse_repeats(conn: Connection, import_id: int, sample: Sample, is_separate: bool) -> None:
+    conn.execute(
+        "CALL patternmart.refuse_repeats(%s, %b::text[], %b::text[]::timestamptz[], %s)",
+        [import_id, *sample.columns(), is_separate],
+    )

@@ -15,6 +15,7 @@ from patternmart.files.fingerprint import Fingerprint
 from patternmart.files.lines import Lines
 from patternmart.files.options import LoadOptions, ReadOptions
 from patternmart.files.rows import Rows, storable
+from patternmart.files.sample import Sample
 from patternmart.files.source import Source, open_source
 from patternmart.progress import progress
 
@@ -116,6 +117,7 @@ class _Load:
     options: LoadOptions
     # A connection runs one COPY at a time, so rejects wait here for their turn.
     rejects: IO[bytes]
+    sample: Sample = field(default_factory=Sample)
 
     def run(self, name: str) -> Outcome:
         file = Fingerprint(self.batches())
@@ -144,6 +146,7 @@ class _Load:
         counts = (outcome.loaded, outcome.rejected, outcome.out_of_range)
         outcome.replaced = ledger.finish_import(self.conn, outcome.import_id, file, counts)
         outcome.remarks = self.reader.remarks(self.conn)
+        ledger.refuse_repeats(self.conn, outcome.import_id, self.sample, self.options.separate)
         return outcome
 
     def _copy(self, file: Fingerprint, span: ledger.Span, outcome: Outcome) -> None:
@@ -167,6 +170,7 @@ class _Load:
         while not outcome.waiting and (lines := file.ahead(span.last_line)):
             rows = self.reader.rows(lines)
             yield rows
+            self.sample.take_from(rows)
             if rows.faults:
                 self._set_faults_aside(rows, outcome)
             if outcome.waiting:

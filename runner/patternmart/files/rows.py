@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from patternmart.errors import BadInput
 from patternmart.files.lines import Lines
@@ -22,6 +23,8 @@ class Rows:
     lines: Lines
     cells: dict[str, list[str]] = field(default_factory=dict)
     faults: dict[int, str] = field(default_factory=dict)
+    # Two columns, of the sound lines, for the kinds whose rows would count twice if repeated.
+    actors_and_times: tuple[Any, Any] = ((), ())
 
     def column(self, name: str) -> list[str]:
         return self.cells.get(name) or [""] * len(self.lines)

@@ -100,7 +100,8 @@ class Logs:
             hits = self._dictionaries.with_ids(hits, bool(lines.header and lines.header.is_iis))
             self._origin_ids.update(hits["origin_id"].unique())
             self._sample = max(self._sample, hits["client_id"].unique(), key=len)
-        return _Hits(lines, faults=faults, frame=hits)
+        marks = ((), ()) if hits.is_empty() else (hits["client_id"], hits["time"])
+        return _Hits(lines, faults=faults, actors_and_times=marks, frame=hits)
 
     def store(
         self,
