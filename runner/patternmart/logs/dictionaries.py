@@ -94,20 +94,20 @@ class Dictionaries:
 
     def _referrers(self, raw: pl.DataFrame) -> pl.DataFrame:
         host = pl.col("referrer").str.extract(_HOST_OF_URL).str.to_lowercase()
-        return raw.select(self._privacy.masked(pl.col("referrer"))).with_columns(host=host)
+        return raw.select(self._privacy.masked(raw["referrer"])).with_columns(host=host)
 
     def _requests(self, raw: pl.DataFrame) -> pl.DataFrame:
         is_readable = pl.col("method").str.contains("^[A-Z][A-Z_-]*$").fill_null(True)
         return raw.select(
             "origin_id",
             method=pl.when(is_readable).then("method"),
-            logged_path=pl.when(is_readable).then(self._privacy.masked(pl.col("path"))),
+            logged_path=pl.when(is_readable).then(self._privacy.masked(raw["path"])),
         )
 
     def _queries(self, raw: pl.DataFrame) -> pl.DataFrame:
         return raw.select(
             pl.when(pl.col("query").is_not_null()).then("origin_id"),
-            self._privacy.masked(pl.col("query")),
+            self._privacy.masked(raw["query"]),
         )
 
     def _clients(self, raw: pl.DataFrame) -> pl.DataFrame:

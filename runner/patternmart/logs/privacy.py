@@ -42,20 +42,26 @@ class Privacy:
         names = "|".join([_SECRET_NAMES, *map(pl.escape_regex, secrets)])
         self._secret_key = re.compile(rf"(?i)(?:.*[_-])?(?:{names}|cookie[_-].*)")
         self._secret = rf"(?i)({_START}(?:{names}){_EQUALS})[^&#]+|{_LONG_SECRET}"
+        signs = (self._secret, _OAUTH_CODE, _BARE_TOKEN, "@|%40")
+        self._any_secret = "|".join(f"(?:{sign})" for sign in signs)
 
-    def masked(self, url: pl.Expr) -> pl.Expr:
-        url = url.str.replace(r"^(\w+://)[^/?#]*@", "$1").str.replace_all(_LOGIN, "$1")
+    def masked(self, urls: pl.Series) -> pl.Series:
+        # Few hold a secret, and one search for any takes a fraction of the time of the replacing.
+        places = urls.str.contains(self._any_secret).arg_true()
+        if places.is_empty():
+            return urls
+        return urls.clone().scatter(places, self._without_secrets(urls[places]))
+
+    def _without_secrets(self, urls: pl.Series) -> pl.Series:
+        urls = urls.str.replace(r"^(\w+://)[^/?#]*@", "$1").str.replace_all(_LOGIN, "$1")
         # A NUL, which no URL here has, hides the parameters that sites name from the search.
         for name in map(pl.escape_regex, self._id_parameters):
-            url = url.str.replace_all(f"((?:^|&){name})=", "$1\0=")
+            urls = urls.str.replace_all(f"((?:^|&){name})=", "$1\0=")
         mask = f"${{1}}${{2}}{_MASK}"
-        url = (
-            pl.when(url.str.contains(_OAUTH_STATE))
-            .then(url.str.replace_all(_OAUTH_CODE, mask))
-            .otherwise(url)
-        )
-        url = url.str.replace_all(self._secret, mask).str.replace_all(_BARE_TOKEN, mask)
-        return url.str.replace_all("\0", "")
+        has_state = urls.str.contains(_OAUTH_STATE)
+        urls = urls.str.replace_all(_OAUTH_CODE, mask).zip_with(has_state, urls)
+        urls = urls.str.replace_all(self._secret, mask).str.replace_all(_BARE_TOKEN, mask)
+        return urls.str.replace_all("\0", "")
 
     def named_cookies(self, text: pl.Expr) -> dict[str, pl.Expr]:
         """A column for each named cookie's value."""
