@@ -147,7 +147,8 @@ def test_a_reader_reads_every_result_and_nothing_personal(conn, cli, url_of):
         refused = cli(*arguments, "--db", url)
         assert (refused.exit_code, "permission denied" in refused.stderr) == (1, True)
     assert "spring!" in "".join(seen)
-    for secret in (ADDRESS[:-1], "192.0.2.", "raw-value", "555-01", "unreadable-time"):
+    [(salt,)] = rows(conn, "SELECT salt FROM patternmart.web_sites()")
+    for secret in (ADDRESS[:-1], "192.0.2.", "raw-value", "555-01", "unreadable-time", salt):
         assert secret not in "".join(seen)
 
 

@@ -6,7 +6,7 @@ DECLARE
     c_person CONSTANT text := '(?:u|uid|people|'
         '(?:account|author|customer|member|profile|user|visitor)s?(?:[_-]?(?:id|name))?)';
     c_may_hold_one CONSTANT text := '[@%]|[a-z0-9_-]{16}|\m' || c_person || '[/=]';
-    v_pieces text[] := '{}';
+    v_pieces text[];
     v_word text;
     v_id text COLLATE "C";
     v_previous text COLLATE "C" := '';
