@@ -252,6 +252,16 @@ def test_a_referral_starts_a_session_only_if_the_site_asks(web):
     assert web.sessions() == [("10:00", "10:01", 2), ("10:02", "10:02", 1)]
 
 
+def test_a_site_without_hosts_is_not_its_own_referrer(web):
+    web.run(
+        line("08:00", "/", referrer="https://other.example/"),
+        line("08:01", "/a", referrer="https://other.example/"),
+        line("10:00", "/a", referrer="https://shop.example/"),
+        line("10:01", "/b", referrer="https://www.shop.example/a?x=1"),
+    )
+    assert web.select("referrer_host", "sessions") == [None, "other.example"]
+
+
 def test_page_tags_name_the_page_the_visitor_and_the_event(web):
     tag = {"path": "/t.gif", "page": "p", "event": "e"}
     web.apply({"page_tag": tag, "visitor_id": ["query:v"]}, events=PRICING)
