@@ -65,6 +65,12 @@ def test_an_overlap_is_found_in_any_order_and_however_small_a_part(load, conn):
     assert count(conn) == 100
 
 
+def test_parts_of_an_export_sorted_by_audience_may_not_overlap(load):
+    numbers = sorted(range(6000), key=lambda n: n % 97)
+    load(export(numbers[:3015]))
+    assert "import 1" in load(export(numbers[3000:]), exit_code=2)
+
+
 def test_a_newest_first_export_that_grew_can_replace_its_older_self(load, conn):
     load(export(range(2, -1, -1)))
     assert "--replace 1" in load(export(range(99, -1, -1)), exit_code=2)

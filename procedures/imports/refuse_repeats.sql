@@ -32,21 +32,26 @@ BEGIN
         RETURN;
     END IF;
 
+    -- What two exports share is a stretch of time, or a stretch of lines in some other order.
     WITH suspect AS (
-        SELECT actor, moment, row_number() OVER (ORDER BY moment, line) AS place,
-               count(*) OVER () AS places
+        SELECT actor, moment, row_number() OVER (ORDER BY line) AS by_line,
+               row_number() OVER (ORDER BY moment, line) AS by_time, count(*) OVER () AS places
         FROM unnest(p_actors, p_times) WITH ORDINALITY AS sampled (actor, moment, line)
         WHERE moment <@ v_taken
     ),
     probes AS (
-        SELECT array_agg(actor ORDER BY place) AS actors, array_agg(moment ORDER BY place) AS times
+        SELECT array_agg(actor ORDER BY by_line) AS actors,
+               array_agg(moment ORDER BY by_line) AS times
         FROM suspect
-        WHERE place <= c_end_probes OR place > places - c_end_probes
-            OR place % (places / c_inner_probes + 1) = 0
+        WHERE least(by_line, by_time) <= c_end_probes
+            OR greatest(by_line, by_time) > places - c_end_probes
+            OR by_time % (places / c_inner_probes + 1) = 0
     ),
     probed AS (
-        SELECT found.*, count(*) OVER () AS rows_probed,
-               count(earlier_file) OVER (ORDER BY place ROWS c_beyond_chance - 1 PRECEDING) AS streak
+        SELECT found.*, count(*) OVER () AS rows_probed, greatest(
+            count(earlier_file) OVER (ORDER BY place ROWS c_beyond_chance - 1 PRECEDING),
+            count(earlier_file) OVER (ORDER BY occurred_at, place ROWS c_beyond_chance - 1 PRECEDING)
+        ) AS streak
         FROM probes, patternmart.repeated_rows(v_import, actors, times) AS found
     )
     SELECT count(*) AS count, max(rows_probed) AS rows_probed, max(streak) AS streak,
