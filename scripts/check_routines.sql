@@ -3,8 +3,22 @@
 \set ON_ERROR_STOP on
 BEGIN;
 CREATE EXTENSION IF NOT EXISTS plpgsql_check WITH SCHEMA public;
--- Without our schema on the path, a name that is not qualified is an error.
-SET LOCAL search_path = pg_catalog;
+-- The path has only what may go without a schema: the tables that a shard offers, and the part of
+-- Citus that routines use, declared here since the check needs no cluster.
+CREATE SCHEMA unqualified;
+SET LOCAL search_path = unqualified;
+SELECT format('CREATE VIEW %1$I AS TABLE patternmart.%1$I', name)
+FROM patternmart.placed_tables() WHERE is_read_by_states \gexec
+CREATE TABLE pg_dist_shard (
+    logicalrelid regclass, shardid bigint, shardminvalue text, shardmaxvalue text
+);
+CREATE FUNCTION citus_shard_sizes() RETURNS TABLE (shard_id integer, size bigint)
+LANGUAGE plpgsql AS 'BEGIN END';
+CREATE FUNCTION run_command_on_workers(text)
+RETURNS TABLE (nodename text, nodeport integer, success boolean, result text)
+LANGUAGE plpgsql AS 'BEGIN END';
+CREATE SCHEMA patternmart_copies
+    CREATE TABLE source_events (LIKE patternmart.source_events);
 
 DO $$
 DECLARE
@@ -13,9 +27,11 @@ DECLARE
     v_checked  integer := 0;
 BEGIN
     FOR v_routine IN
-        -- A trigger function is checked once for each table that it serves.
+        -- A trigger function is checked once for each table that it serves, or will on a cluster.
         SELECT routine.oid::regprocedure AS signature, language.lanname AS language,
-            coalesce(fired.tgrelid, 0)::regclass AS relation,
+            coalesce(fired.tgrelid, CASE routine.prorettype
+                WHEN 'trigger'::regtype THEN 'patternmart.shard_calls' ELSE 0::regclass
+            END)::regclass AS relation,
             max(fired.tgoldtable) AS old_table, max(fired.tgnewtable) AS new_table
         FROM pg_proc AS routine
         JOIN pg_language AS language ON language.oid = routine.prolang

@@ -1,20 +1,19 @@
 """A real PostgreSQL server for the session, and a fresh database for each test."""
 
 import os
-import secrets
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
 import pytest
-from psycopg.conninfo import make_conninfo
 from typer.testing import CliRunner
 
 from patternmart import binaries, database, migrate
 from patternmart.cli import app
 from patternmart.cluster import Cluster
 from patternmart.errors import Failure
+from servers import Server, citus_server, container
 
 pytest_plugins = ["sources"]
 
@@ -27,36 +26,8 @@ THROW_AWAY_SETTINGS = {
 }
 
 
-class Server:
-    """Makes databases that belong to a role without any special right."""
-
-    def __init__(self, admin_url, admin):
-        self._admin_url = admin_url
-        self.admin = admin
-        self.owner = f"patternmart_test_{secrets.token_hex(4)}"
-        self._password = secrets.token_hex(16)
-
-    def url(self, name):
-        return make_conninfo(self._admin_url, dbname=name, user=self.owner, password=self._password)
-
-    @contextmanager
-    def owner_role(self):
-        self.admin.execute(f"CREATE ROLE {self.owner} LOGIN PASSWORD '{self._password}'")
-        try:
-            self.admin.execute(f"GRANT {self.owner} TO CURRENT_USER")
-            yield
-        finally:
-            self.admin.execute(f"DROP ROLE {self.owner}")
-
-    @contextmanager
-    def database(self, options="TEMPLATE template0 ENCODING 'UTF8'"):
-        """Yields the name of a new database, and drops it afterwards."""
-        name = f"{self.owner}_{secrets.token_hex(4)}"
-        self.admin.execute(f"CREATE DATABASE {name} OWNER {self.owner} {options}")
-        try:
-            yield name
-        finally:
-            self.admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+def pytest_addoption(parser):
+    parser.addoption("--citus", action="store_true", help="give every test a distributed database")
 
 
 @contextmanager
@@ -70,19 +41,6 @@ def private_server():
             cluster.stop()
 
 
-@contextmanager
-def container_server():
-    from docker.errors import DockerException
-    from testcontainers.community.postgres import PostgresContainer
-
-    try:
-        container = PostgresContainer("postgres:18", driver=None)
-    except DockerException:
-        pytest.exit("Tests need PostgreSQL: run `make test`, or set PATTERNMART_TEST_DB.", 1)
-    with container:
-        yield container.get_connection_url()
-
-
 @pytest.fixture(scope="session")
 def admin_url():
     """The test server, as a role that may create roles and databases."""
@@ -91,12 +49,14 @@ def admin_url():
         return
     try:
         binaries.find()
-        provider = private_server
+        provider = private_server()
     except Failure:
         if os.environ.get("PATTERNMART_PG_BIN"):
             raise
-        provider = container_server
-    with provider() as url:
+        provider = container("postgres:18")
+    with provider as url:
+        if url is None:
+            pytest.exit("Tests need PostgreSQL: run `make test`, or set PATTERNMART_TEST_DB.", 1)
         yield url
 
 
@@ -118,6 +78,18 @@ def template(server):
         yield name
 
 
+@pytest.fixture(scope="session")
+def citus():
+    with citus_server() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def citus_template(citus):
+    with citus.distributed_template() as name:
+        yield name
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _away_from_the_users_databases(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
@@ -134,7 +106,10 @@ def empty_db_url(server):
 
 
 @pytest.fixture
-def db_url(server, template):
+def db_url(request):
+    on_citus = request.config.getoption("citus") or request.node.get_closest_marker("citus")
+    fixtures = ("citus", "citus_template") if on_citus else ("server", "template")
+    server, template = map(request.getfixturevalue, fixtures)
     with server.database(f"TEMPLATE {template}") as name:
         yield server.url(name)
 

@@ -177,7 +177,7 @@ class History(random.Random):
         names = columns.split(", ")
         tested, changed = self.randrange(1, len(names)), self.randrange(len(names))
         where = f"{names[tested]} {self.choice(['=', '=', '<'])} %s"
-        if verb == "DELETE":
+        if verb == "DELETE" or (names[changed] == "audience_id" and self.ids_are_fixed):
             return "execute", f"DELETE FROM patternmart.{table} WHERE {where}", (rows[0][tested],)
         statement = f"UPDATE patternmart.{table} SET {names[changed]} = %s WHERE {where}"
         return "execute", statement, (rows[-1][changed], rows[0][tested])

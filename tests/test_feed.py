@@ -140,7 +140,7 @@ def test_a_consumer_that_polls_through_killed_parallel_runs_ends_exact(conn, db_
                         lambda: first.poll() is not None or backends(conn, "query ~ '^CALL'")
                     )
                     for pid in backends(conn, "query ~ '^CALL patternmart.work'")[:1]:
-                        conn.execute("SELECT pg_terminate_backend(%s)", [pid])
+                        conn.execute("SELECT pg_terminate_backend(%s::integer)", [pid])
                     assert {first.wait(), second.wait()} <= {0, 1}
                 eventually(lambda: runner_is_gone(conn))
             run(conn)

@@ -146,6 +146,9 @@ class Mart:
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_every_table_equals_the_oracle_after_each_run(conn, cli, seed):
     mart = Mart(conn, cli)
-    for step, *arguments in History(seed):
+    history = History(seed)
+    # Citus refuses to move a row to another shard.
+    (history.ids_are_fixed,) = conn.execute("SELECT patternmart.is_distributed()").fetchone()
+    for step, *arguments in history:
         print(step, *arguments)
         getattr(mart, step)(*arguments)

@@ -60,7 +60,7 @@ def test_the_next_run_finishes_the_work_of_a_killed_runner(conn, cli, db_url, st
 @every_stage
 def test_the_next_run_finishes_the_work_of_a_killed_backend(conn, cli, db_url, stage):
     with paused_run(conn, db_url, stage) as (process, _):
-        conn.execute("SELECT pg_terminate_backend(%s)", [waiting(conn)[-1]])
+        conn.execute("SELECT pg_terminate_backend(%s::integer)", [waiting(conn)[-1]])
         assert process.wait() == 1
         assert "Traceback" not in process.stderr.read()
         eventually(lambda: runner_is_gone(conn))

@@ -118,6 +118,7 @@ def test_one_audience_and_due_states_are_found_by_index(conn, query):
     run(conn, "2024-06-04Z")
     scans = """SELECT seq_scan, idx_scan FROM pg_stat_xact_user_tables
                WHERE relname = 'uaci_etlpatternstate'"""
+    conn.execute("SET search_path = patternmart")
     with conn.transaction():
         ((whole, probes),) = rows(conn, scans)
         conn.execute(query)

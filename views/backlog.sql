@@ -10,20 +10,14 @@ SELECT nullif(clock.as_of, '-infinity') AS clock,
            FROM patternmart.defined_patterns AS defined
            FULL JOIN patternmart.pattern_rules AS rule USING (name)
            WHERE defined.digest IS DISTINCT FROM rule.digest OR rule.build_reason IS NOT NULL
-               OR EXISTS (TABLE patternmart.catch_up_requests)
+               OR queue.is_bypassed
        ) AS patterns_to_build,
        (
            SELECT count(DISTINCT flag.patternid)
            FROM patternmart.uari_delta_patterns AS flag
            WHERE NOT flag.applied
        ) AS patterns_to_aggregate
-FROM patternmart.clock
-CROSS JOIN (
-    SELECT count(*) FILTER (WHERE queued.occurred_at <= now()) AS pending,
-           count(*) FILTER (WHERE queued.occurred_at > now()) AS waiting,
-           max(queued.occurred_at) FILTER (WHERE queued.occurred_at <= now()) AS newest
-    FROM patternmart.input_queue AS queued
-) AS queue;
+FROM patternmart.clock, patternmart.queue_backlog() AS queue;
 
 COMMENT ON VIEW patternmart.backlog IS
     'Internal. One row: the work that the next run will find.';

@@ -7,8 +7,9 @@ FROM (
     FROM patternmart.uaci_etlpatternstateitem
     GROUP BY patternid, audience_level, eventname
     UNION ALL
-    SELECT patternid, audience_level, eventname, -audiences, -occurrences
-    FROM (TABLE patternmart.hit_totals UNION ALL TABLE patternmart.hit_changes) AS known
+    SELECT patternid, audience_level, eventname, -audiences, -occurrences FROM patternmart.hit_totals
+    UNION ALL
+    SELECT patternid, audience_level, eventname, -audiences, -occurrences FROM patternmart.hit_changes
 ) AS signed
 GROUP BY patternid, audience_level, eventname
 HAVING sum(audiences) <> 0 OR sum(occurrences) <> 0;

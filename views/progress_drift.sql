@@ -5,8 +5,9 @@ FROM (
     FROM patternmart.uaci_etlpatternstate
     GROUP BY patternid, audience_level, progress
     UNION ALL
-    SELECT patternid, audience_level, progress, -audiences, -score
-    FROM (TABLE patternmart.progress_totals UNION ALL TABLE patternmart.progress_changes) AS known
+    SELECT patternid, audience_level, progress, -audiences, -score FROM patternmart.progress_totals
+    UNION ALL
+    SELECT patternid, audience_level, progress, -audiences, -score FROM patternmart.progress_changes
 ) AS signed
 GROUP BY patternid, audience_level, progress
 HAVING sum(audiences) <> 0 OR sum(score) <> 0;

@@ -22,6 +22,15 @@ BEGIN
 
     PERFORM pg_advisory_xact_lock(hashtextextended('patternmart migrate', 0));
 
+    IF EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN
+        -- Only over one connection a node can Citus change tables and routines together.
+        SET LOCAL citus.multi_shard_modify_mode = sequential;
+        -- Until distribute, the workers get nothing.
+        PERFORM set_config('citus.enable_ddl_propagation', EXISTS (
+            SELECT FROM pg_dist_shard WHERE logicalrelid = to_regclass('patternmart.events')
+        )::text, true);
+    END IF;
+
     -- IF NOT EXISTS would ask for the right to create schemas even when this one is there.
     IF to_regnamespace('patternmart') IS NULL THEN
         CREATE SCHEMA patternmart;

@@ -125,6 +125,9 @@ CREATE TABLE patternmart.pattern_rules (
     name         text COLLATE "C" NOT NULL UNIQUE,
     digest       bytea,
     build_reason patternmart.build_reason,
+    -- A rebuild folds first, so that the feed does not take news for backfill.
+    is_folded    boolean
+        GENERATED ALWAYS AS (build_reason IS NULL OR build_reason = 'rebuild') STORED,
     method       patternmart.state_method NOT NULL,
     target       integer NOT NULL,
     eventnames   text[] COLLATE "C" NOT NULL,
@@ -140,6 +143,8 @@ COMMENT ON TABLE patternmart.pattern_rules IS
     'Our patterns as the last run adopted them, so that apply cannot change one under a run.';
 COMMENT ON COLUMN patternmart.pattern_rules.digest IS
     'Of all that decides its states. Null once it is removed, until its states are gone.';
+COMMENT ON COLUMN patternmart.pattern_rules.is_folded IS
+    'Its states, with the queue, account for all inputs.';
 COMMENT ON COLUMN patternmart.pattern_rules.eventnames IS
     'Its distinct events in byte order. A place in this array is an event number.';
 COMMENT ON COLUMN patternmart.pattern_rules.steps IS 'For a sequence, event numbers in order.';
@@ -197,6 +202,20 @@ CREATE TYPE patternmart.pattern_state AS (
     occurrences    integer[]
 );
 COMMENT ON TYPE patternmart.pattern_state IS 'A state row with its items, in byte order of name.';
+
+CREATE TYPE patternmart.replay_rule AS (
+    patternid   integer,
+    target      integer,
+    eventnames  text[] COLLATE "C",
+    weights     integer[],
+    caps        integer[],
+    steps       integer[],
+    within      interval,
+    rolling     interval,
+    reset_idle  interval,
+    reset_after interval
+);
+COMMENT ON TYPE patternmart.replay_rule IS 'What a replay needs of a row of pattern_rules.';
 
 CREATE TYPE patternmart.best_window AS (progress integer, first integer, met_at timestamptz);
 COMMENT ON TYPE patternmart.best_window IS

@@ -57,38 +57,41 @@ def upgrade() -> None:
 
 def _create_logs_and_totals() -> None:
     op.execute("""
--- The logs have no key: ETL connections only append to them, and so cannot deadlock.
-CREATE TABLE patternmart.progress_changes (
+CREATE TABLE patternmart.progress_totals (
     patternid      integer NOT NULL,
     audience_level text COLLATE "C" NOT NULL,
     progress       integer NOT NULL,
     audiences      bigint NOT NULL,
-    score          numeric NOT NULL
-);
-COMMENT ON TABLE patternmart.progress_changes IS
-    'Signed changes to uaci_etlpatternstate that no job has merged.';
-
-CREATE TABLE patternmart.hit_changes (
-    patternid      integer NOT NULL,
-    audience_level text COLLATE "C" NOT NULL,
-    eventname      text COLLATE "C" NOT NULL,
-    audiences      bigint NOT NULL,
-    occurrences    bigint NOT NULL
-);
-COMMENT ON TABLE patternmart.hit_changes IS
-    'Signed changes to uaci_etlpatternstateitem that no job has merged.';
-
-CREATE TABLE patternmart.progress_totals (
-    LIKE patternmart.progress_changes,
+    score          numeric NOT NULL,
     PRIMARY KEY (patternid, audience_level, progress)
 );
 COMMENT ON TABLE patternmart.progress_totals IS 'The sum of all merged progress_changes.';
 
 CREATE TABLE patternmart.hit_totals (
-    LIKE patternmart.hit_changes,
+    patternid      integer NOT NULL,
+    audience_level text COLLATE "C" NOT NULL,
+    eventname      text COLLATE "C" NOT NULL,
+    audiences      bigint NOT NULL,
+    occurrences    bigint NOT NULL,
     PRIMARY KEY (patternid, audience_level, eventname)
 );
 COMMENT ON TABLE patternmart.hit_totals IS 'The sum of all merged hit_changes.';
+
+-- The logs have no key: ETL connections only append to them, and so cannot deadlock. Citus needs
+-- a column to distribute them by, but a trigger writes straight into the shard beside its own.
+CREATE TABLE patternmart.progress_changes (
+    LIKE patternmart.progress_totals,
+    shard_key text COLLATE "C" NOT NULL DEFAULT ''
+);
+COMMENT ON TABLE patternmart.progress_changes IS
+    'Signed changes to uaci_etlpatternstate that no job has merged.';
+
+CREATE TABLE patternmart.hit_changes (
+    LIKE patternmart.hit_totals,
+    shard_key text COLLATE "C" NOT NULL DEFAULT ''
+);
+COMMENT ON TABLE patternmart.hit_changes IS
+    'Signed changes to uaci_etlpatternstateitem that no job has merged.';
 
 CREATE TABLE patternmart.staged_patterns (
     patternid     integer PRIMARY KEY,

@@ -38,10 +38,11 @@ CREATE TABLE patternmart.met_changes (
     audience_level text COLLATE "C" NOT NULL,
     patternid      integer NOT NULL,
     sign           integer NOT NULL,
+    met_at         timestamptz NOT NULL,
     is_backfill    boolean NOT NULL
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
 COMMENT ON TABLE patternmart.met_changes IS
-    'States that gained (+1) or lost (-1) their met_at since the feed was last published.';
+    'States that gained (+1) or lost (-1) a met_at since the feed was last published.';
 
 CREATE TABLE patternmart.published_patterns (
     patternid integer PRIMARY KEY,

@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION patternmart.access_rules()
 RETURNS TABLE (access text, kind text, names text, privileges text)
-LANGUAGE sql IMMUTABLE AS $$
+LANGUAGE sql STABLE AS $$
     VALUES
         ('reader', 'table', 'uari_pattern_(matchall|counter|wc|sequence|eventhits)', 'SELECT'),
         ('reader', 'table', 'uari_patternstate_info|uaci_etlpatterneventinfo', 'SELECT'),
@@ -27,7 +27,14 @@ LANGUAGE sql IMMUTABLE AS $$
         ('operator', 'sequence', '.*', 'USAGE'),
         ('operator', 'view', '.*', 'SELECT'),
         ('operator', 'definer', '.*', 'EXECUTE'),
-        ('operator', 'routine', '(?!grant_access|renew_access).*', 'EXECUTE')
+        ('operator', 'routine', '(?!grant_access|renew_access|follow_writes).*', 'EXECUTE')
+    UNION ALL
+    -- Citus reads the shards behind a view with its reader's rights, and a COPY names every column.
+    SELECT * FROM (VALUES
+        ('reader', 'table', 'uaci_etlpatternstate', 'SELECT'),
+        ('writer', 'table', 'events|uaci_eventpatternstate', 'INSERT (import_id)')
+    ) AS on_a_cluster
+    WHERE patternmart.is_distributed()
 $$;
 
 COMMENT ON FUNCTION patternmart.access_rules IS

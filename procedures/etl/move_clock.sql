@@ -13,15 +13,8 @@ DECLARE
     END;
     v_reason patternmart.build_reason;
     v_folds boolean;
+    v_newest timestamptz;
 BEGIN
-    UPDATE patternmart.clock
-    SET as_of = v_as_of, is_set = v_is_set, is_away = is_away OR (v_is_set AND was_live),
-        newest_input = greatest(newest_input, (
-            SELECT max(queued.occurred_at)
-            FROM patternmart.input_queue AS queued
-            WHERE queued.occurred_at <= v_as_of
-        ));
-
     DELETE FROM patternmart.catch_up_requests;
     v_reason := CASE
         -- Counts cannot be taken back, and states do not remember what they were.
@@ -33,32 +26,19 @@ BEGIN
     SET build_reason = greatest(rule.build_reason, v_reason)
     WHERE v_reason IS NOT NULL;
 
-    v_folds := cardinality(patternmart.folded_patterns()) > 0;
-    IF v_reason IS NULL AND (v_folds OR NOT EXISTS (TABLE patternmart.pattern_rules)) THEN
-        RETURN;
+    SELECT bool_or(rule.is_folded) INTO v_folds FROM patternmart.pattern_rules AS rule;
+    IF v_reason IS NOT NULL OR NOT v_folds THEN
+        SELECT max((result #>> '{}')::timestamptz) INTO v_newest
+        FROM patternmart.on_every_shard('requeue_inputs', jsonb_build_array(v_as_of, v_folds IS TRUE));
+    ELSE
+        SELECT greatest(v_was.newest_input, max(queued.occurred_at)) INTO v_newest
+        FROM patternmart.input_queue AS queued
+        WHERE queued.occurred_at <= v_as_of;
     END IF;
 
     UPDATE patternmart.clock
-    SET newest_input = greatest(
-        (SELECT max(occurred_at) FROM patternmart.all_events WHERE occurred_at <= v_as_of),
-        (SELECT max(updated_at) FROM patternmart.uaci_eventpatternstate WHERE updated_at <= v_as_of)
-    );
-
-    -- Everything is to be built up to the clock, so all that the queue must hold is what lies beyond.
-    WITH superseded AS (
-        DELETE FROM patternmart.input_queue AS queued
-        WHERE queued.occurred_at > v_as_of OR NOT v_folds
-    )
-    INSERT INTO patternmart.input_queue
-        (change, audience_id, audience_level, occurred_at, event, event_id)
-    SELECT 'added'::patternmart.input_change, event.audience_id, event.audience_level,
-           event.occurred_at, event.event, event.event_id
-    FROM patternmart.all_events AS event
-    WHERE event.occurred_at > v_as_of
-    UNION ALL
-    SELECT 'blob', blob.audience_id, blob.audience_level, blob.updated_at, NULL, NULL
-    FROM patternmart.uaci_eventpatternstate AS blob
-    WHERE blob.updated_at > v_as_of;
+    SET as_of = v_as_of, is_set = v_is_set, is_away = is_away OR (v_is_set AND was_live),
+        newest_input = v_newest;
 END
 $$;
 

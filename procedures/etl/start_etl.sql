@@ -19,12 +19,19 @@ BEGIN
     FROM patternmart.pattern_rules AS rule
     WHERE rule.build_reason IS NOT NULL;
 
+    -- A job covers its range on all shards. Their ids are alike, so the busiest one's ranges serve.
+    WITH span AS (
+        SELECT shard, result ->> 'from_id' AS from_id, result ->> 'before_id' AS before_id
+        FROM patternmart.clock, patternmart.on_every_shard(
+            CASE WHEN v_built > 0 THEN 'build_ranges' ELSE 'fold_ranges' END,
+            CASE WHEN v_built > 0 THEN jsonb_build_array(v_degree)
+                ELSE jsonb_build_array(v_degree, clock.as_of) END
+        )
+    )
     INSERT INTO patternmart.uari_jobs (runid, kind, from_id, before_id)
-    SELECT p_run.runid, 'etl', span.* FROM patternmart.build_ranges(v_degree) AS span WHERE v_built > 0
-    UNION ALL
-    SELECT p_run.runid, 'etl', span.*
-    FROM patternmart.clock, patternmart.fold_ranges(v_degree, clock.as_of) AS span
-    WHERE v_built = 0;
+    SELECT p_run.runid, 'etl', from_id, before_id
+    FROM span
+    WHERE shard = (SELECT mode() WITHIN GROUP (ORDER BY shard) FROM span);
 
     UPDATE patternmart.uari_runs AS run
     SET stage = 'etl', etl_runid = v_etl_runid, built = v_built, as_of = clock.as_of,

@@ -2,6 +2,10 @@
 CREATE OR REPLACE FUNCTION patternmart.publish_transitions(p_run patternmart.uari_runs) RETURNS bigint
 LANGUAGE plpgsql SET work_mem = '128MB' AS $$
 DECLARE
+    v_names jsonb;
+    v_were_active integer[];
+    v_switched integer[];
+    v_rescheduled integer[];
     v_published bigint;
 BEGIN
     WITH pattern AS MATERIALIZED (
@@ -28,48 +32,46 @@ BEGIN
         ON CONFLICT (patternid) DO UPDATE
         SET name = excluded.name, is_active = excluded.is_active, schedule = excluded.schedule
         WHERE published <> excluded
-    ),
-    taken AS (
+    )
+    SELECT jsonb_object_agg(patternid, name),
+           ARRAY(SELECT patternid FROM pattern WHERE was_active),
+           array_agg(patternid) FILTER (WHERE was_active <> is_active),
+           ARRAY(SELECT patternid FROM pattern WHERE is_rescheduled)
+    INTO v_names, v_were_active, v_switched, v_rescheduled
+    FROM pattern;
+
+    WITH taken AS (
         DELETE FROM patternmart.met_changes RETURNING *
     ),
     -- Members now less members before: the changes in met, and all who are met where the pattern
     -- as a whole came on or went off.
     signed AS (
-        SELECT taken.audience_id, taken.patternid, taken.audience_level, taken.sign,
-               taken.is_backfill
+        SELECT audience_id, patternid, audience_level, met_at, sign, is_backfill
         FROM taken
-        JOIN pattern USING (patternid)
-        WHERE pattern.was_active
+        WHERE patternid = ANY (v_were_active)
         UNION ALL
-        SELECT state.audience_id, state.patternid, state.audience_level,
-               CASE WHEN pattern.is_active THEN 1 ELSE -1 END, pattern.is_rescheduled
-        FROM patternmart.uaci_etlpatternstate AS state
-        JOIN pattern USING (patternid)
-        WHERE state.met_at IS NOT NULL AND pattern.was_active <> pattern.is_active
-            AND EXISTS (SELECT FROM pattern WHERE was_active <> is_active)
+        SELECT audience_id, patternid, audience_level, met_at,
+               CASE WHEN patternid = ANY (v_were_active) THEN -1 ELSE 1 END,
+               patternid = ANY (v_rescheduled)
+        FROM patternmart.uaci_etlpatternstate
+        WHERE v_switched IS NOT NULL AND patternid = ANY (v_switched) AND met_at IS NOT NULL
     ),
-    net AS (
-        SELECT audience_id, patternid, audience_level, sum(sign) > 0 AS entered,
-               sum(sign) * coalesce(sum(sign) FILTER (WHERE NOT is_backfill), 0) <= 0 AS is_backfill
+    per_time AS (
+        SELECT audience_id, patternid, audience_level, met_at, sum(sign)::integer AS sign,
+               coalesce(sum(sign) FILTER (WHERE NOT is_backfill), 0)::integer AS live_sign
         FROM signed
-        GROUP BY audience_id, patternid, audience_level
-        HAVING sum(sign) <> 0
+        GROUP BY audience_id, patternid, audience_level, met_at
     )
     INSERT INTO patternmart.pattern_transitions
         (pattern, audience_level, audience_id, entered, backfill, met_at, runid)
-    SELECT pattern.name, net.audience_level, net.audience_id, net.entered,
-           net.is_backfill OR p_run.is_backfill,
-           (
-               SELECT state.met_at
-               FROM patternmart.uaci_etlpatternstate AS state
-               WHERE net.entered AND (state.audience_id, state.patternid, state.audience_level)
-                   = (net.audience_id, net.patternid, net.audience_level)
-           ),
-           p_run.runid
-    FROM net
-    JOIN pattern USING (patternid)
+    SELECT v_names ->> patternid::text, audience_level, audience_id, sum(sign) > 0,
+           sum(sign) * sum(live_sign) <= 0 OR p_run.is_backfill,
+           max(met_at) FILTER (WHERE sign > 0), p_run.runid
+    FROM per_time
+    GROUP BY audience_id, patternid, audience_level
+    HAVING sum(sign) <> 0
     -- Leavers first: a name may have passed from one pattern to another.
-    ORDER BY net.entered, net.audience_id, net.patternid, net.audience_level;
+    ORDER BY sum(sign) > 0, audience_id, patternid, audience_level;
 
     GET DIAGNOSTICS v_published = ROW_COUNT;
     IF v_published > 0 THEN

@@ -5,6 +5,9 @@ DECLARE
     v_hidden CONSTANT text[] := ARRAY(
         SELECT patternmart.hidden_key(v_salt, key) FROM unnest(p_keys) AS key WHERE v_salt IS NOT NULL);
     v_gone patternmart.pulled_rows[];
+    v_ids text[];
+    v_import_ids integer[];
+    v_keys text[];
 BEGIN
     WITH gone AS (
         DELETE FROM patternmart.pulled_rows AS pulled
@@ -30,9 +33,13 @@ BEGIN
         WHERE (kept.customer_id, kept.import_id, kept.source_key)
             = (gone.owner_id, gone.import_id, gone.source_key);
     WHEN 'events' THEN
-        DELETE FROM patternmart.events AS kept USING unnest(v_gone) AS gone
+        -- Plain arrays, since a cluster's workers do not know pulled_rows.
+        SELECT array_agg(owner_id), array_agg(import_id), array_agg(source_key)
+        INTO v_ids, v_import_ids, v_keys FROM unnest(v_gone);
+        DELETE FROM patternmart.events AS kept
+        USING unnest(v_ids, v_import_ids, v_keys) AS gone (audience_id, import_id, source_key)
         WHERE (kept.audience_id, kept.import_id, kept.properties ->> 'source_key')
-            = (gone.owner_id, gone.import_id, gone.source_key);
+            = (gone.audience_id, gone.import_id, gone.source_key);
     END CASE;
     RETURN cardinality(v_gone);
 END

@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION patternmart.best_count(
-    p_rule patternmart.pattern_rules, p_times timestamptz[], p_numbers integer[], p_first integer
+    p_rule patternmart.replay_rule, p_times timestamptz[], p_numbers integer[], p_first integer
 ) RETURNS patternmart.best_window
 LANGUAGE plpgsql STABLE AS $$
 DECLARE

@@ -1,7 +1,7 @@
 -- p_times rises, and p_numbers gives the event number at each time. Every option comes down to
 -- choosing v_first, the first event that still counts. The time taken is linear in the events.
 CREATE OR REPLACE FUNCTION patternmart.replay_timeline(
-    p_audience_id text, p_audience_level text, p_rule patternmart.pattern_rules,
+    p_audience_id text, p_audience_level text, p_rule patternmart.replay_rule,
     p_times timestamptz[], p_numbers integer[], p_reset_at timestamptz, p_clock timestamptz
 ) RETURNS patternmart.pattern_state
 LANGUAGE plpgsql STABLE AS $$

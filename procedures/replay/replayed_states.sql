@@ -18,13 +18,21 @@ BEGIN
         FROM patternmart.listed_occurrences(p_scopes, p_clock) AS event
         GROUP BY 1, 2, 3
     ),
+    pattern AS MATERIALIZED (
+        SELECT stored.patternid, stored.method,
+               ROW(
+                   patternid, target, eventnames, weights, caps, steps, within, rolling, reset_idle,
+                   reset_after
+               )::patternmart.replay_rule AS rule
+        FROM pattern_rules AS stored
+    ),
     replayed AS (
-        SELECT rule.method, patternmart.replay_timeline(
-            timeline.audience_id, timeline.audience_level, rule, timeline.times, timeline.numbers,
-            timeline.reset_at, p_clock
+        SELECT pattern.method, patternmart.replay_timeline(
+            timeline.audience_id, timeline.audience_level, pattern.rule, timeline.times,
+            timeline.numbers, timeline.reset_at, p_clock
         ) AS state
         FROM timeline
-        JOIN patternmart.pattern_rules AS rule USING (patternid)
+        JOIN pattern USING (patternid)
         WHERE timeline.times IS NOT NULL
         -- Keeps the filter below from calling the function a second time.
         OFFSET 0

@@ -1,23 +1,27 @@
 CREATE OR REPLACE FUNCTION patternmart.audience(
     p_pattern text, p_not text[] DEFAULT '{}', p_met_for interval DEFAULT NULL
 ) RETURNS TABLE (audience_level text, audience_id text, met_at timestamptz, score bigint)
-LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    v_clock CONSTANT timestamptz := (SELECT as_of FROM patternmart.clock);
+BEGIN
+    -- A misspelt name must not pass for an empty audience.
+    PERFORM FROM unnest(p_pattern || p_not) AS name, patternmart.chosen_patterns(name, NULL, NULL);
+
+    RETURN QUERY
     SELECT member.audience_level, member.audience_id, member.met_at, member.score
     FROM patternmart.pattern_progress AS member
     WHERE member.pattern = p_pattern AND member.state = 1
-        AND (p_met_for IS NULL OR (SELECT as_of FROM patternmart.clock) - member.met_at >= p_met_for)
+        AND (p_met_for IS NULL OR v_clock - member.met_at >= p_met_for)
         AND NOT EXISTS (
             SELECT FROM patternmart.pattern_progress AS other
-            WHERE (other.audience_id, other.audience_level)
-                    = (member.audience_id, member.audience_level)
+            WHERE other.audience_id = member.audience_id
+                AND other.audience_level = member.audience_level
                 AND other.pattern = ANY (p_not) AND other.state = 1
         )
-        -- Evaluated first and once: a misspelt name must not pass for an empty audience.
-        AND (
-            SELECT count(*) > 0
-            FROM unnest(p_pattern || p_not) AS name, patternmart.chosen_patterns(name, NULL, NULL)
-        )
-    ORDER BY member.audience_level, member.audience_id
+    ORDER BY member.audience_level, member.audience_id;
+END
 $$;
 
 COMMENT ON FUNCTION patternmart.audience IS

@@ -1,6 +1,9 @@
 CREATE OR REPLACE FUNCTION patternmart.salt_in_use() RETURNS bytea
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT salt FROM patternmart.erasure WHERE forgot_at IS NOT NULL
+-- Every write calls this, and an SQL function would be planned anew in each transaction.
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN (SELECT salt FROM patternmart.erasure WHERE forgot_at IS NOT NULL);
+END
 $$;
 
 COMMENT ON FUNCTION patternmart.salt_in_use IS

@@ -9,6 +9,7 @@ BEGIN
     WHILE v_queued = 0 LOOP
         v_run := patternmart.join_run(p_runid);
         EXIT WHEN v_run.runid IS NULL;
+        CALL patternmart.await_workers();
 
         -- A source that failed fails the run, but only after the rest has been done without it.
         SELECT string_agg(

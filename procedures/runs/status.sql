@@ -25,10 +25,7 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET timezone
         ORDER BY jobid
     ),
     size AS (
-        SELECT relname AS "table", greatest(reltuples, 0)::bigint AS estimated_rows,
-               pg_total_relation_size(oid) AS bytes
-        FROM pg_class
-        WHERE relnamespace = 'patternmart'::regnamespace AND relkind = 'r'
+        SELECT relation AS "table", estimated_rows, bytes FROM patternmart.table_sizes()
     )
     SELECT json_build_object(
         'health', CASE

@@ -5,9 +5,11 @@ DECLARE
     v_derived text[] := ARRAY(
         SELECT name FROM patternmart.definitions WHERE section = 'events'
         UNION SELECT jsonb_object_keys(p_document -> 'events'));
+    -- Events have no index by name. A sample usually shows every listed one, and saves the scan.
+    v_seen text[] := ARRAY(
+        SELECT DISTINCT sample.event FROM patternmart.events AS sample TABLESAMPLE SYSTEM (1));
     v_missing text[];
 BEGIN
-    -- Events have no index by name. A sample usually shows every listed one, and saves the scan.
     WITH pattern AS (
         SELECT value AS body FROM jsonb_each(p_document -> 'patterns')
         WHERE patternmart.event_key(value ->> 'source') IS DISTINCT FROM 'states'
@@ -20,8 +22,7 @@ BEGIN
         UNION SELECT value ->> 'event' FROM jsonb_each(p_document -> 'events') WHERE value ? 'event'
     ),
     known (name) AS (
-        SELECT sample.event FROM patternmart.events AS sample TABLESAMPLE SYSTEM (1)
-        UNION SELECT unnest(v_derived)
+        SELECT unnest(v_seen || v_derived)
         UNION
         SELECT unnest('{purchase,refund}'::text[])
         WHERE EXISTS (SELECT FROM patternmart.loaded_orders)
@@ -35,24 +36,26 @@ BEGIN
         SELECT FROM known
         WHERE patternmart.event_key(known.name) = patternmart.event_key(listed.name));
 
-    IF v_missing IS NULL OR NOT EXISTS (SELECT FROM patternmart.all_events) THEN
+    IF v_missing IS NULL THEN
         RETURN;
     END IF;
 
+    SELECT array_agg(name ORDER BY occurrences DESC, name) INTO v_seen
+    FROM (
+        SELECT stored.event, count(*) FROM patternmart.events AS stored GROUP BY stored.event
+        UNION ALL
+        SELECT made.event, count(*) FROM patternmart.source_events AS made GROUP BY made.event
+    ) AS seen (name, occurrences);
+
     RETURN QUERY
-    WITH seen AS MATERIALIZED (
-        SELECT stored.event AS name, count(*) AS occurrences
-        FROM patternmart.all_events AS stored GROUP BY stored.event
-    ),
-    unseen AS (
+    WITH unseen AS (
         SELECT min(name) AS name FROM unnest(v_missing) AS missing (name)
-        WHERE NOT EXISTS (
-            SELECT FROM seen
+        WHERE v_seen IS NOT NULL AND NOT EXISTS (
+            SELECT FROM unnest(v_seen) AS seen (name)
             WHERE patternmart.event_key(seen.name) = patternmart.event_key(missing.name))
         GROUP BY patternmart.event_key(name)
     )
-    SELECT name, patternmart.nearest_spelling(
-        name, v_derived || ARRAY(SELECT name FROM seen ORDER BY occurrences DESC, name LIMIT 1000))
+    SELECT name, patternmart.nearest_spelling(name, v_derived || v_seen[:1000])
     FROM unseen ORDER BY name COLLATE "C";
 END
 $$;

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,8 @@ from psycopg import sql
 
 from patternmart import __version__, database, schema
 
+_WORKER_AREAS = ("cluster", "events", "replay", "states")
+
 
 class Step(NamedTuple):
     """Some SQL, and the file that it comes from."""
@@ -31,6 +33,22 @@ def upgrade(conninfo: str) -> None:
     config = Config(attributes={"conninfo": conninfo})
     config.set_main_option("script_location", str(schema.ROOT / "migrations").replace("%", "%%"))
     command.upgrade(config, "head")
+
+
+def distribute(conn: psycopg.Connection, shards: int | None, *, dry_run: bool = False) -> bool:
+    """Spread an installed database over its Citus cluster. False if it was already."""
+    with conn.transaction():
+        _execute(conn, _preparation())
+        if database.one_row(conn, "SELECT patternmart.is_distributed()")[0]:
+            return False
+        _execute(conn, [_install_step("check_cluster")])
+        if dry_run:
+            return True
+        conn.execute("SET LOCAL statement_timeout = 0")
+        if shards:
+            conn.execute("SELECT set_config('citus.shard_count', %s, true)", [str(shards)])
+        _execute(conn, [_install_step("distribute"), *_installation()])
+    return True
 
 
 def script() -> str:
@@ -79,7 +97,7 @@ def run_environment(conninfo: str) -> None:
             raise error.orig or error from None
 
 
-def _execute(conn: psycopg.Connection, steps: Iterator[Step]) -> None:
+def _execute(conn: psycopg.Connection, steps: Iterable[Step]) -> None:
     for step in steps:
         try:
             conn.execute(step.text.encode())
@@ -90,27 +108,37 @@ def _execute(conn: psycopg.Connection, steps: Iterator[Step]) -> None:
 
 
 def _preparation() -> Iterator[Step]:
-    yield _read(schema.ROOT / "migrations/install/prepare.sql")
-    source, template = _read(schema.ROOT / "migrations/install/refuse_downgrade.sql")
+    yield _install_step("prepare")
+    source, template = _install_step("refuse_downgrade")
     known = [revision.revision for revision in _revisions()]
     yield Step(source, template.format(release=sql.quote(__version__), revisions=sql.quote(known)))
 
 
 def _installation() -> Iterator[Step]:
     # A comment names its routine without arguments, so it waits until old signatures are aside.
-    routines = [_split_at_comment(_read(path)) for path in schema.files("procedures/*/*.sql")]
-    yield from (definition for definition, _ in routines)
-    yield _read(schema.ROOT / "migrations/install/set_aside.sql")
-    yield from (comment for _, comment in routines)
-    yield from _views_in_dependency_order()
+    routines = {path: _split_at_comment(_read(path)) for path in schema.files("procedures/*/*.sql")}
+    for_workers = [path for path in routines if path.parent.name in _WORKER_AREAS]
+    yield from (routines[path][0] for path in for_workers)
+    yield from _kept_from_workers(routines[path][0] for path in routines if path not in for_workers)
+    yield _install_step("set_aside")
+    yield from (comment for _, comment in routines.values())
+    yield from _kept_from_workers(_views_in_dependency_order())
     yield from map(_read, schema.files("triggers/*.sql"))
-    yield _read(schema.ROOT / "migrations/install/retire.sql")
+    yield _install_step("retire")
     yield Step("the granted roles' rights", "CALL patternmart.renew_access();")
     yield Step(
         "the version stamp",
         "COMMENT ON TABLE patternmart.installed_objects IS\n"
         f"    'What migrate installed, and so may drop. Version {schema.version()}';",
     )
+
+
+def _kept_from_workers(steps: Iterable[Step]) -> Iterator[Step]:
+    """Citus would send these to its workers, which lack the tables that they use."""
+    switch = "DO $$BEGIN PERFORM set_config('citus.enable_ddl_propagation', {}::text, true); END$$;"
+    yield Step("what only a coordinator needs", switch.format("false"))
+    yield from steps
+    yield Step("what a cluster's workers need too", switch.format("patternmart.is_distributed()"))
 
 
 def _views_in_dependency_order() -> Iterator[Step]:
@@ -147,6 +175,10 @@ def _guarded_revision(revision: Script) -> Step:
         f"INSERT INTO patternmart.alembic_version VALUES ({sql.quote(revision.revision)});\n"
         "\\endif",
     )
+
+
+def _install_step(name: str) -> Step:
+    return _read(schema.ROOT / "migrations" / "install" / f"{name}.sql")
 
 
 def _read(path: Path) -> Step:

@@ -33,6 +33,7 @@ app.command()(runs.rebuild)
 app.command()(operations.forget)
 app.command()(operations.prune)
 app.command()(operations.grant)
+app.command()(database.distribute)
 app.add_typer(imports.imports_app, name="imports")
 app.add_typer(database.db_app, name="db")
 

@@ -1,12 +1,13 @@
-"""Commands that set up the database: `migrate` and `db`."""
+"""Commands that set up the database: `migrate`, `distribute` and `db`."""
 
 from typing import Annotated
 
 import typer
 
 from patternmart import database, schema
-from patternmart.cli.options import Db
+from patternmart.cli.options import Db, DryRun
 from patternmart.output import say, show
+from patternmart.progress import progress
 
 db_app = typer.Typer(help="The private local database.", no_args_is_help=True)
 
@@ -25,6 +26,25 @@ def migrate(
     else:
         upgrade(database.conninfo(db, create=True))
         say(f"The schema is at version {schema.version()}.")
+
+
+def distribute(
+    shards: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="How many. Default: citus.shard_count.")
+    ] = None,
+    dry_run: DryRun = False,
+    db: Db = None,
+) -> None:
+    """Spread events and pattern states over the workers of a Citus cluster."""
+    from patternmart import migrate
+
+    with database.connect(db) as conn, progress("Distributing"):
+        if not migrate.distribute(conn, shards, dry_run=dry_run):
+            say("The database is distributed already.")
+        elif dry_run:
+            say("Dry run. The cluster is ready for this database.")
+        else:
+            say("The database is distributed.")
 
 
 @db_app.command()

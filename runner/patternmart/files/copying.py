@@ -8,6 +8,10 @@ import psycopg
 from psycopg import sql
 from psycopg.copy import LibpqWriter
 
+from patternmart.database import one_row
+
+_STAGED = sql.Identifier("pg_temp", "staged_rows")
+_STAGE = "CREATE TABLE {} AS SELECT {} FROM {} WITH NO DATA"
 _ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
 
 
@@ -18,14 +22,23 @@ def copy_into(
     columns: Sequence[str],
     condition: sql.Composable | None = None,
 ) -> Iterator[psycopg.Copy]:
+    target = sql.Identifier("patternmart", table)
+    names = sql.SQL(", ").join(map(sql.Identifier, columns))
+    # Citus takes no COPY with a WHERE, so there the rows are sifted in a table of their own.
+    is_staged = condition and one_row(cursor.connection, "SELECT patternmart.is_distributed()")[0]
+    if is_staged:
+        cursor.execute(sql.SQL(_STAGE).format(_STAGED, names, target))
     statement = sql.SQL("COPY {} ({}) FROM STDIN (NULL '', ENCODING 'UTF8') {}").format(
-        sql.Identifier("patternmart", table),
-        sql.SQL(", ").join(map(sql.Identifier, columns)),
+        _STAGED if is_staged else target,
+        names,
         sql.SQL("WHERE {}").format(condition) if condition else sql.SQL(""),
     )
     # Unless each batch is sent at once, client and server take turns instead of overlapping.
     with cursor.copy(statement, writer=LibpqWriter(cursor, flush_threshold=0)) as copy:
         yield copy
+    if is_staged:
+        cursor.execute(sql.SQL("INSERT INTO {} ({}) TABLE {}").format(target, names, _STAGED))
+        cursor.connection.execute(sql.SQL("DROP TABLE {}").format(_STAGED))
 
 
 def copy_text(columns: Sequence[list[str]], import_id: int) -> bytes:

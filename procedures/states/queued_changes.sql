@@ -9,12 +9,12 @@ LANGUAGE sql STABLE AS $$
         SELECT queued.*, patternmart.event_key(queued.event) AS key,
                -- Where rows share an event_id, a change to one can make another count, or stop it.
                queued.event_id IS NOT NULL AND (queued.change = 'removed' OR EXISTS (
-                   SELECT FROM patternmart.events AS twin
+                   SELECT FROM events AS twin
                    WHERE (twin.audience_id, twin.event_id, twin.audience_level)
                        = (queued.audience_id, queued.event_id, queued.audience_level)
                    OFFSET 1
                )) AS is_contested
-        FROM patternmart.input_queue AS queued
+        FROM input_queue AS queued
         WHERE queued.audience_id >= p_scope.from_id AND queued.audience_id < p_scope.before_id
             AND queued.occurred_at <= p_clock
     )
@@ -22,7 +22,7 @@ LANGUAGE sql STABLE AS $$
            listed.eventname, listed.weight, listed.cap, listed.target,
            queued.change = 'added' AND listed.method = 'count' AND listed.predicate IS NULL
     FROM queued
-    JOIN patternmart.pattern_events AS listed ON listed.source_key = queued.key
+    JOIN pattern_events AS listed ON listed.source_key = queued.key
     WHERE NOT queued.is_contested AND listed.method <> 'blob'
         AND queued.occurred_at >= listed.starts_at AND queued.occurred_at < listed.ends_at
         AND listed.patternid = ANY (p_scope.patternids)
@@ -34,7 +34,7 @@ LANGUAGE sql STABLE AS $$
         FROM queued
         WHERE queued.is_contested OR queued.change = 'blob'
     ) AS marked
-    JOIN patternmart.pattern_rules AS rule ON (rule.method = 'blob') = marked.is_blob
+    JOIN pattern_rules AS rule ON (rule.method = 'blob') = marked.is_blob
     WHERE rule.patternid = ANY (p_scope.patternids)
 $$;
 

@@ -11,13 +11,13 @@ LANGUAGE sql STABLE AS $$
         FROM unnest(p_scopes) AS scope
         CROSS JOIN LATERAL (
             SELECT stored.*, stored.patterns::text COLLATE "C" AS content
-            FROM patternmart.uaci_eventpatternstate AS stored
+            FROM uaci_eventpatternstate AS stored
             WHERE stored.audience_id >= scope.from_id AND stored.audience_id < scope.before_id
                 AND stored.updated_at <= p_clock
             OFFSET 0
         ) AS blob
-        JOIN patternmart.pattern_rules AS rule ON rule.patternid = ANY (scope.patternids)
-        JOIN patternmart.pattern_events AS first_event
+        JOIN pattern_rules AS rule ON rule.patternid = ANY (scope.patternids)
+        JOIN pattern_events AS first_event
             ON first_event.patternid = rule.patternid AND first_event.number = 1
         WHERE blob.updated_at >= first_event.starts_at AND blob.updated_at < first_event.ends_at
         ORDER BY blob.audience_id, rule.patternid, blob.audience_level,
@@ -27,7 +27,7 @@ LANGUAGE sql STABLE AS $$
            listed.eventname, listed.weight, listed.cap, listed.target, entry.value::integer
     FROM newest
     CROSS JOIN LATERAL jsonb_each(newest.counts) AS entry
-    JOIN patternmart.pattern_events AS listed
+    JOIN pattern_events AS listed
         ON listed.patternid = newest.patternid
         AND listed.source_key = patternmart.event_key(entry.key)
     WHERE entry.value::integer > 0

@@ -11,7 +11,7 @@ DECLARE
 BEGIN
     WITH pending AS MATERIALIZED (
         SELECT queued.audience_id
-        FROM patternmart.input_queue AS queued
+        FROM input_queue AS queued
         WHERE queued.occurred_at <= p_clock
         UNION ALL
         SELECT due.audience_id FROM patternmart.due_states(p_clock) AS due

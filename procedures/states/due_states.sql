@@ -5,13 +5,13 @@ RETURNS TABLE (audience_id text, patternid integer)
 -- Statistics go stale as the clock moves, and would soon have most rows look due.
 LANGUAGE sql STABLE SET enable_seqscan = off AS $$
     SELECT state.audience_id, state.patternid
-    FROM patternmart.uaci_etlpatternstate AS state
+    FROM uaci_etlpatternstate AS state
     WHERE state.due_at <= p_clock
         -- Written as a filter, which keeps the planner from the primary key.
         AND (state.audience_id >= p_scope.from_id AND state.audience_id < p_scope.before_id)
             IS NOT FALSE
         AND array_position(
-            coalesce(p_scope.patternids, ARRAY(SELECT patternid FROM patternmart.pattern_rules)),
+            coalesce(p_scope.patternids, ARRAY(SELECT patternid FROM pattern_rules)),
             state.patternid
         ) > 0
 $$;

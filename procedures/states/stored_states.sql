@@ -11,7 +11,7 @@ BEGIN
                state.due_at, items.eventnames, items.occurrences
         FROM (
             SELECT *
-            FROM patternmart.uaci_etlpatternstate AS state
+            FROM uaci_etlpatternstate AS state
             WHERE state.audience_id >= scope.from_id AND state.audience_id < scope.before_id
                 AND array_position(scope.patternids, state.patternid) > 0
         ) AS state
@@ -22,7 +22,7 @@ BEGIN
                    array_agg(item.occurrences) AS occurrences
             FROM (
                 SELECT *
-                FROM patternmart.uaci_etlpatternstateitem AS item
+                FROM uaci_etlpatternstateitem AS item
                 WHERE item.audience_id >= scope.from_id AND item.audience_id < scope.before_id
                     AND array_position(scope.patternids, item.patternid) > 0
                 ORDER BY item.audience_id, item.patternid, item.audience_level, item.eventname

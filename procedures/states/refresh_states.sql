@@ -17,14 +17,14 @@ BEGIN
         SELECT * FROM patternmart.state_differences(p_scopes, p_clock)
     ),
     new_states AS (
-        INSERT INTO patternmart.uaci_etlpatternstate
+        INSERT INTO uaci_etlpatternstate
             (audience_id, patternid, audience_level, progress, score, met_at, due_at)
         SELECT audience_id, patternid, audience_level, progress, score, met_at, due_at
         FROM difference
         WHERE NOT is_stored
     ),
     new_items AS (
-        INSERT INTO patternmart.uaci_etlpatternstateitem
+        INSERT INTO uaci_etlpatternstateitem
             (audience_id, patternid, audience_level, eventname, occurrences)
         SELECT audience_id, patternid, audience_level, unnest(eventnames), unnest(occurrences)
         FROM difference

@@ -5,7 +5,7 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     v_patternids CONSTANT integer[] := ARRAY(
         SELECT rule.patternid
-        FROM patternmart.pattern_rules AS rule
+        FROM pattern_rules AS rule
         WHERE rule.method = p_method AND rule.digest IS NOT NULL
     );
 BEGIN

@@ -21,7 +21,7 @@ BEGIN
         ORDER BY audience_id, patternid, audience_level, eventname
     ),
     item AS (
-        INSERT INTO patternmart.uaci_etlpatternstateitem AS item
+        INSERT INTO uaci_etlpatternstateitem AS item
             (audience_id, patternid, audience_level, eventname, occurrences)
         SELECT audience_id, patternid, audience_level, eventname, occurrences FROM added
         ON CONFLICT (audience_id, patternid, audience_level, eventname) DO UPDATE
@@ -42,10 +42,10 @@ BEGIN
     ),
     targets AS (
         SELECT jsonb_object_agg(rule.patternid, rule.target) AS by_pattern
-        FROM patternmart.pattern_rules AS rule
+        FROM pattern_rules AS rule
     ),
     state AS (
-        INSERT INTO patternmart.uaci_etlpatternstate AS state
+        INSERT INTO uaci_etlpatternstate AS state
             (audience_id, patternid, audience_level, progress, score)
         SELECT audience_id, patternid, audience_level, least(points, target), score FROM gain
         ON CONFLICT (audience_id, patternid, audience_level) DO UPDATE

@@ -1,0 +1,22 @@
+CREATE OR REPLACE FUNCTION patternmart.table_beside(p_table regclass, p_name text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    v_shardid CONSTANT bigint := substring(p_table::text FROM '_([0-9]+)$')::bigint;
+BEGIN
+    IF v_shardid IS NULL THEN
+        RETURN format('patternmart.%I', p_name);
+    END IF;
+    RETURN (
+        SELECT format('%s_%s', other.logicalrelid, other.shardid)
+        FROM pg_dist_shard AS own, pg_dist_shard AS other
+        WHERE own.shardid = v_shardid
+            AND other.logicalrelid IN (
+                to_regclass('patternmart.' || p_name), to_regclass('patternmart_copies.' || p_name))
+            -- A reference table has one shard, without bounds.
+            AND (other.shardminvalue = own.shardminvalue) IS NOT FALSE
+    );
+END
+$$;
+
+COMMENT ON FUNCTION patternmart.table_beside IS
+    'The table of this name, for a trigger on p_table. Beside a shard, its shard of the same audiences.';

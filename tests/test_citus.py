@@ -1,0 +1,241 @@
+"""A distributed database on a Citus cluster gives the results of a single server.
+
+`pytest --citus` puts the other test files on a cluster as well.
+"""
+
+import re
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import psycopg
+import pytest
+from psycopg.conninfo import make_conninfo
+
+import commands
+import test_examples
+import test_invariant
+from everything import ANN, fill, results
+from mart import BUYER, add, define, differences, eventually, histogram, rows, run
+from patternmart import database, migrate
+
+TIMED = {"type": "sequence", "events": ["purchase", "purchase"], "rolling": "3650 days"}
+
+
+@pytest.fixture
+def workers(citus):
+    if len(citus.workers) < 2:
+        pytest.skip("needs a cluster with two workers")
+    return citus.workers
+
+
+@pytest.fixture
+def undistributed(citus):
+    """An installed database on the coordinator, which knows only the first worker."""
+    with citus.database() as name:
+        citus.join(name, citus.workers[:1])
+        migrate.upgrade(citus.url(name))
+        with database.connect(citus.url(name)) as conn:
+            yield conn, citus.url(name)
+
+
+def with_db(cli, url):
+    return lambda *args, **options: cli(*args, "--db", url, **options)
+
+
+def rows_anywhere(citus, conn, text):
+    """How many rows hold this text, in any table or shard of ours on any node."""
+    tables = """SELECT oid::regclass::text FROM pg_class
+                WHERE relkind = 'r' AND relnamespace::regnamespace::text ~ '^patternmart'"""
+    count = 0
+    for node in [None, *citus.workers]:
+        with citus.connect(conn.info.dbname, node) as admin:
+            admin.execute("SET citus.show_shards_for_app_name_prefixes = '*'")
+            for (table,) in rows(admin, tables):
+                query = f"SELECT count(*) FROM {table} AS it WHERE strpos(it::text, %s) > 0"
+                count += rows(admin, query, text)[0][0]
+    return count
+
+
+def test_a_server_without_citus_is_told_what_it_lacks(cli, conn):
+    if rows(conn, "SELECT FROM pg_extension WHERE extname = 'citus'"):
+        pytest.skip("this server has Citus")
+    result = cli("distribute")
+    assert (result.exit_code, "CREATE EXTENSION citus" in result.stderr) == (1, True)
+
+
+def test_every_missing_precondition_is_named_and_nothing_changes(
+    citus, workers, undistributed, cli
+):
+    conn, url = undistributed
+    name = conn.info.dbname
+    with citus.connect(name, workers[0]) as admin:
+        admin.execute("SET citus.enable_ddl_propagation = off")
+        admin.execute(f"ALTER DATABASE {name} SET citus.enable_unsafe_triggers = off")
+    result = cli(
+        "distribute", "--db", make_conninfo(url, options="-c citus.shard_replication_factor=2")
+    )
+    assert result.exit_code == 1
+    assert f"{workers[0][1]}: citus.enable_unsafe_triggers must be on" in result.stderr
+    assert "citus.shard_replication_factor must be 1" in result.stderr
+    assert rows(conn, "SELECT patternmart.is_distributed()") == [(False,)]
+
+
+def test_distribute_keeps_all_data_and_the_work_pending(citus, undistributed, cli):
+    conn, url = undistributed
+    cli = with_db(cli, url)
+    fill(conn, cli)
+    add(conn, "abc")
+    before = results(conn)
+    assert cli("distribute", "--dry-run").exit_code == 0
+    assert rows(conn, "SELECT patternmart.is_distributed()") == [(False,)]
+
+    assert cli("distribute", "--shards", 3).exit_code == 0
+    assert rows(conn, "SELECT count(*) FROM patternmart.shard_keys()") == [(3,)]
+    assert (results(conn), differences(conn)) == (before, [])
+    assert "already" in cli("distribute").stderr
+    for command in ("migrate", "run", "verify", "rebuild", "verify", "status"):
+        assert cli(command).exit_code == 0
+    assert commands.psql(url, migrate.script()).returncode == 0
+    members = "SELECT DISTINCT audience_id FROM patternmart.pattern_progress"
+    assert {("a",), ("b",), ("c",)} <= set(rows(conn, members))
+
+    assert rows_anywhere(citus, conn, ANN) > 0
+    assert cli("forget", ANN).exit_code == 0
+    add(conn, [ANN, "a"])
+    run(conn)
+    assert (rows_anywhere(citus, conn, ANN), differences(conn)) == (0, [])
+
+
+@pytest.mark.citus
+def test_traffic_fines_give_the_known_histograms(conn, cli, shared_data, tmp_path):
+    test_examples.test_traffic_fines_give_the_known_histograms(
+        conn, cli, shared_data, tmp_path, parts=10, degree=2
+    )
+
+
+@pytest.mark.citus
+@pytest.mark.parametrize("seed", range(test_invariant.SEEDS))
+def test_every_table_equals_the_oracle_after_each_run(conn, cli, seed):
+    test_invariant.test_every_table_equals_the_oracle_after_each_run(conn, cli, seed)
+
+
+@pytest.mark.citus
+def test_a_range_of_days_loads_although_citus_takes_no_copy_with_a_where(conn, cli):
+    lines = "".join(f"{day},purchase,2024-06-0{day}\n" for day in range(1, 6))
+    options = ("--from", "2024-06-02", "--to", "2024-06-03")
+    result = cli("load", "events", "-", *options, input=f"user_id,event,time\n{lines}")
+    assert result.exit_code == 0, result.stderr
+    assert rows(conn, "SELECT audience_id FROM patternmart.events ORDER BY 1") == [("2",), ("3",)]
+    assert rows(conn, "SELECT rows_loaded FROM patternmart.import_history") == [(2,)]
+
+
+@pytest.mark.citus
+def test_each_role_has_its_rights_on_the_shards(citus, conn, cli, db_url):
+    password = secrets.token_hex(16)
+    roles = {access: f"{citus.owner}_{access}" for access in ("writer", "operator", "reader")}
+    steps = {
+        "writer": "INSERT INTO patternmart.events VALUES ('a', 'purchase', '2024-06-01Z');\n"
+        "COPY patternmart.events (audience_id, event, occurred_at) FROM STDIN;\n"
+        "a\tpurchase\t2024-06-01Z\na\tpurchase\t2024-06-02Z\n\\.\n",
+        "operator": "CALL patternmart.run(); SELECT * FROM patternmart.verify();",
+        "reader": "SELECT 1 / count(*) FROM patternmart.pattern_progress WHERE progress = 3;"
+        "SELECT 1 / count(*) FROM patternmart.audience('buyer'); TABLE patternmart.current_status;",
+    }
+    define(conn, buyer=BUYER)
+    with citus.connect(conn.info.dbname) as admin:
+        try:
+            for access, role in roles.items():
+                admin.execute(f"CREATE ROLE {role} LOGIN PASSWORD '{password}'")
+                assert cli("grant", access, role).exit_code == 0
+                url = make_conninfo(db_url, user=role, password=password)
+                assert commands.psql(url, steps[access]).stderr.count("ERROR") == 0
+            assert "denied" in commands.psql(url, "TABLE patternmart.events").stderr
+        finally:
+            for role in roles.values():
+                with suppress(psycopg.errors.UndefinedObject):
+                    admin.execute(f"DROP OWNED BY {role}")
+                    admin.execute(f"DROP ROLE {role}")
+
+
+@pytest.mark.citus
+def test_the_etl_reads_and_writes_shards_alone(citus, workers, conn, db_url):
+    define(conn, degree=1, buyer=BUYER, timed=TIMED)
+    add(conn, map(str, range(400)))
+    run(conn)
+    add(conn, map(str, range(200, 600)))
+    for setting in (
+        "session_preload_libraries = auto_explain",
+        "auto_explain.log_min_duration = 0",
+        "auto_explain.log_nested_statements = on",
+        "auto_explain.log_level = warning",
+    ):
+        statement = f"ALTER DATABASE {conn.info.dbname} SET {setting}"
+        citus.on_workers(f"SET citus.enable_ddl_propagation = off; {statement}")
+
+    plans = []
+    with database.connect(db_url) as fresh:
+        fresh.add_notice_handler(lambda notice: plans.append(notice.message_primary))
+        run(fresh)
+
+    heavy = [
+        plan for plan in plans if re.search(r"(Insert on|Scan .*on) (uaci_|events|input_)", plan)
+    ]
+    assert not [plan for plan in heavy if re.search("Citus|[Rr]epartition|intermediate", plan)]
+    for table in ("events", "input_queue", "uaci_etlpatternstate", "uaci_etlpatternstateitem"):
+        assert len(set(re.findall(rf" on {table}_\d+", "".join(heavy)))) == 4
+    assert histogram(conn) == {1: 400, 2: 200}
+
+
+@pytest.mark.citus
+def test_a_worker_that_crashes_during_a_run_costs_nothing(citus, workers, conn, cli):
+    define(conn, buyer=BUYER, timed=TIMED)
+    add(conn, map(str, range(400)))
+    run(conn)
+    add(conn, map(str, range(200, 600)))
+
+    name = conn.info.dbname
+    shard = """SELECT shard_name FROM citus_shards
+               WHERE table_name = 'patternmart.hit_changes'::regclass AND nodeport = %s"""
+    with citus.connect(name, workers[0]) as blocker, ThreadPoolExecutor() as pool:
+        blocker.execute("SET citus.enable_manual_changes_to_shards = on")
+        blocker.execute(f"BEGIN; LOCK {rows(conn, shard, workers[0][1])[0][0]} IN SHARE MODE")
+        interrupted = pool.submit(cli, "run")
+        waiters = "SELECT pid FROM pg_locks WHERE NOT granted AND locktype = 'relation'"
+        pid = eventually(lambda: rows(blocker, waiters))[0][0]
+        # The server answers the death of a backend by ending all others, and recovering.
+        with pytest.raises(psycopg.OperationalError):
+            blocker.execute(f"COPY (SELECT) TO PROGRAM 'kill -9 {pid}; sleep 10'")
+        assert interrupted.result().exit_code == 1
+
+    def is_back():
+        with suppress(psycopg.OperationalError), citus.connect(name, workers[0]):
+            return True
+
+    eventually(is_back)
+    assert cli("run").exit_code == 0
+    assert (histogram(conn), differences(conn)) == ({1: 400, 2: 200}, [])
+    assert histogram(conn, "timed") == {1: 400, 2: 200}
+
+
+def test_a_run_after_adding_a_worker_and_rebalancing_is_exact(citus, workers, undistributed, cli):
+    conn, url = undistributed
+    define(conn, buyer=BUYER, timed=TIMED)
+    assert cli("distribute", "--shards", 4, "--db", url).exit_code == 0
+    add(conn, map(str, range(400)))
+    run(conn)
+    add(conn, map(str, range(200, 600)))
+
+    with citus.connect(conn.info.dbname) as admin:
+        admin.execute("SELECT citus_add_node(%s, %s)", workers[1])
+        admin.execute(
+            "SELECT rebalance_table_shards("
+            "shard_transfer_mode => 'block_writes', rebalance_strategy => 'by_shard_count')"
+        )
+    ports = "SELECT nodeport FROM citus_shards WHERE table_name = 'patternmart.events'::regclass"
+    assert sorted(rows(conn, ports)) == sorted([worker[1:] for worker in workers[:2]] * 2)
+
+    add(conn, map(str, range(300, 700)))
+    run(conn)
+    assert (histogram(conn), differences(conn)) == ({1: 300, 2: 300, 3: 100}, [])
+    assert histogram(conn, "timed") == {1: 300, 2: 400}
