@@ -188,6 +188,14 @@ def test_a_renamed_source_carries_on(views, sqlite, cli, conn, pull):
     assert rows(conn, events) == [("a", "view"), ("b", "buy")]
 
 
+def test_a_separate_source_counts_beside_one_with_the_same_rows(views, cli, conn, pull):
+    apply(conn, sources={"east": views, "west": views})
+    assert "separate = true" in cli("run").stderr
+    apply(conn, sources={"west": views | {"separate": True}})
+    pull()
+    assert len(rows(conn, "TABLE patternmart.events")) == 4
+
+
 def test_a_source_and_a_file_do_not_repeat_each_others_events(views, cli, conn, pull):
     lines = f"user_id,event,timestamp\na,view,{NOON}\nb,view,{NOON}\n"
     cli("load", "events", "-", input=lines)

@@ -5,7 +5,7 @@ SELECT stored.name, given.kind, given.url_env, given."table" AS table_name,
        coalesce(given.timezone, patternmart.setting('timezone')) AS timezone,
        make_interval(secs => given.query_interval) AS query_interval,
        make_interval(secs => given.overlap) AS overlap,
-       given.mirror_deletes, given.date_format, given.decimal_mark
+       given.mirror_deletes, given.date_format, given.decimal_mark, given.separate AS is_separate
 FROM patternmart.definitions AS stored
 CROSS JOIN (
     SELECT jsonb_object_agg(rule.key, rule.default_value)
@@ -15,7 +15,7 @@ CROSS JOIN (
 CROSS JOIN jsonb_to_record(defaults.body || stored.body) AS given (
     kind text, url_env text, "table" text, key jsonb, modified text, columns jsonb, mode text,
     start timestamptz, timezone text, query_interval float8, overlap float8,
-    mirror_deletes boolean, date_format text, decimal_mark text
+    mirror_deletes boolean, date_format text, decimal_mark text, separate boolean
 )
 WHERE stored.section = 'sources';
 

@@ -4,9 +4,10 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT format(CASE
         WHEN p_file_id = ANY (pulls) AND p_earlier_id = ANY (pulls) THEN
             'If it is that source renamed, keep url_env, table and columns as they were, and '
-            'apply the settings with --remove. Otherwise set a later start, or undo import %s.'
+            'apply the settings with --remove. Otherwise set a later start, or undo import %s. '
+            'If its rows are all new, set separate = true.'
         WHEN p_file_id = ANY (pulls) THEN
-            'Set a later start, or undo import %s.'
+            'Set a later start, or undo import %s. If its rows are all new, set separate = true.'
         WHEN p_earlier_id = ANY (pulls) THEN
             'Load only the other days with --from and --to. If its rows are all new, use --separate.'
         ELSE

@@ -12,7 +12,9 @@ DECLARE
         v_source.kind, v_source.url_env, v_source.table_name, v_source.columns)::text);
 BEGIN
     DELETE FROM patternmart.pull_cursors WHERE source = p_source AND first_import_id IS NULL;
-    CALL patternmart.inherit_cursor(p_source, v_origin);
+    IF NOT v_source.is_separate THEN
+        CALL patternmart.inherit_cursor(p_source, v_origin);
+    END IF;
 
     -- Under other keys, every row would be taken for a new one and count twice.
     IF EXISTS (

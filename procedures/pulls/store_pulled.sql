@@ -59,7 +59,8 @@ BEGIN
     IF v_import.kind = 'events' THEN
         SELECT array_agg(audience_id), array_agg(occurred_at) INTO v_audiences, v_times
         FROM jsonb_to_recordset(v_sound) AS (audience_id text, occurred_at timestamptz);
-        CALL patternmart.refuse_repeats(p_import_id, v_audiences, v_times);
+        CALL patternmart.refuse_repeats(p_import_id, v_audiences, v_times,
+            (SELECT is_separate FROM patternmart.defined_sources WHERE name = p_source));
     END IF;
 END
 $$;

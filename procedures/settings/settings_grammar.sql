@@ -31,6 +31,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
         ('sources', 'query_interval', NULL, 'duration or 0', false, NULL, '900',   NULL),
         ('sources', 'overlap',        NULL, 'duration or 0', false, NULL, '7200',  NULL),
         ('sources', 'mirror_deletes', NULL, 'boolean',       false, NULL, 'false', NULL),
+        ('sources', 'separate',       NULL, 'boolean',       false, NULL, 'false', NULL),
         ('sources', 'date_format',    NULL, 'name',          false, NULL, NULL,    NULL),
         ('sources', 'decimal_mark',   NULL, 'choice',        false, NULL, NULL,    '{".", ","}'),
 

@@ -23,3 +23,4 @@ class Definition:
     mirror_deletes: bool
     date_format: str | None
     decimal_mark: str | None
+    is_separate: bool
