@@ -104,6 +104,14 @@ def test_files_that_share_a_few_rows_or_differ_in_a_property_load_whole(load, co
     assert count(conn) == 300 + 325 + 600
 
 
+def test_a_burst_of_identical_events_may_be_cut_in_two_by_the_end_of_a_file(load, conn):
+    load(export([*range(100), *[100] * 15]))
+    load(export([*[100] * 12, *range(101, 200)]))
+    assert count(conn) == 226
+    load(export(sorted([*range(300, 400)] * 2)))
+    assert "import 3" in load(export(sorted([*range(380, 500)] * 2)), exit_code=2)
+
+
 def test_rows_with_event_ids_may_overlap(load, conn):
     load(export(range(300), event_id="e{}"))
     load(export(range(100, 400), event_id="e{}"))

@@ -1,7 +1,7 @@
 -- Call it once the import's rows are stored and counted. The sample gives the audience or client,
 -- and the time, of rows from all over the file, in the file's order.
 CREATE OR REPLACE PROCEDURE patternmart.refuse_repeats(
-    p_import_id integer, p_actors text[], p_times timestamptz[], p_separate boolean DEFAULT false
+    p_import_id integer, p_actors text[], p_times timestamptz[], p_separate boolean
 )
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
@@ -47,14 +47,18 @@ BEGIN
             OR greatest(by_line, by_time) > places - c_end_probes
             OR by_time % (places / c_inner_probes + 1) = 0
     ),
+    -- A burst of identical lines may be cut in two by the end of a file, so it is one witness.
     probed AS (
-        SELECT found.*, count(*) OVER () AS rows_probed, greatest(
-            count(earlier_file) OVER (ORDER BY place ROWS c_beyond_chance - 1 PRECEDING),
-            count(earlier_file) OVER (ORDER BY occurred_at, place ROWS c_beyond_chance - 1 PRECEDING)
+        SELECT found.*, sum(copies) OVER () AS rows_probed, greatest(
+            count(*) FILTER (WHERE repeats = copies)
+                OVER (ORDER BY place ROWS c_beyond_chance - 1 PRECEDING),
+            count(*) FILTER (WHERE repeats = copies)
+                OVER (ORDER BY occurred_at, place ROWS c_beyond_chance - 1 PRECEDING)
         ) AS streak
         FROM probes, patternmart.repeated_rows(v_import, actors, times) AS found
     )
-    SELECT count(*) AS count, max(rows_probed) AS rows_probed, max(streak) AS streak,
+    SELECT count(*) AS witnesses, sum(repeats) AS count,
+           max(rows_probed) AS rows_probed, max(streak) AS streak,
            min(occurred_at)::date AS first_day, max(occurred_at)::date AS last_day,
            array_agg(DISTINCT earlier_file) AS files,
            mode() WITHIN GROUP (ORDER BY earlier_file) AS main_file
@@ -63,8 +67,8 @@ BEGIN
     WHERE earlier_file IS NOT NULL;
 
     IF v_repeats.streak = c_beyond_chance
-        OR v_repeats.count >= c_beyond_chance AND 2 * v_repeats.count > v_repeats.rows_probed
-        OR v_repeats.count > 1 AND 2 * v_repeats.count > (
+        OR v_repeats.witnesses >= c_beyond_chance AND 2 * v_repeats.count > v_repeats.rows_probed
+        OR v_repeats.witnesses > 1 AND 2 * v_repeats.count > (
             SELECT least(
                 sum(rows_loaded) FILTER (WHERE first_import_id = v_import.first_import_id),
                 sum(rows_loaded) FILTER (WHERE first_import_id = ANY (v_repeats.files)))
