@@ -2,7 +2,7 @@
 
 import pytest
 
-from mart import differences
+from mart import differences, rows, run
 from shop import HEADER, amounts, load
 
 SALE = "1,tea,3,5,2024-06-01,a"
@@ -47,3 +47,13 @@ def test_a_return_is_negative_even_if_its_amount_has_no_sign(cli, conn):
     lines = ["1,tea,-2,,10", "2,tea,-2,5,-10", "3,discount,-1,-4,4"]
     load(cli, "orders", "order,sku,qty,price,amount,date", *(f"{it},2024-06-01" for it in lines))
     assert amounts(conn) == ["-10", "-10", "4"]
+
+
+def test_an_order_returned_in_full_is_no_purchase_but_a_gift_is(cli, conn):
+    gifts = ["2,mug,1,0,2024-06-01,a", "3,mug,1,4,2024-06-01,a", "3,coupon,-1,4,2024-06-01,a"]
+    load(cli, "orders", HEADER, SALE, *gifts)
+    run(conn)
+    load(cli, "orders", HEADER, "1,tea,-3,5,2024-06-05,a")
+    run(conn)
+    events = "SELECT source_key, event FROM patternmart.source_events ORDER BY 1"
+    assert (rows(conn, events), differences(conn)) == ([("2", "purchase"), ("3", "purchase")], [])

@@ -1,7 +1,11 @@
 CREATE OR REPLACE VIEW patternmart.order_lines AS
 SELECT order_id, product_id, customer_id, quantity,
-       coalesce(amount, quantity * unit_price) AS amount, ordered_at, line, currency, country, import_id,
-       stays_guest
+       -- Some exports show a return by its quantity alone. A discount taken back is no return.
+       CASE WHEN amount IS NULL THEN quantity * unit_price
+           WHEN quantity < 0 AND coalesce(unit_price, 0) >= 0 THEN -abs(amount)
+           ELSE amount
+       END AS amount,
+       ordered_at, line, currency, country, import_id, stays_guest
 FROM patternmart.loaded_orders
 WHERE replaced_by IS NULL;
 
@@ -10,7 +14,8 @@ COMMENT ON COLUMN patternmart.order_lines.order_id IS 'The order, as exact text.
 COMMENT ON COLUMN patternmart.order_lines.product_id IS 'The product, in the catalog or not.';
 COMMENT ON COLUMN patternmart.order_lines.customer_id IS 'Null for a guest.';
 COMMENT ON COLUMN patternmart.order_lines.quantity IS 'Negative for a return.';
-COMMENT ON COLUMN patternmart.order_lines.amount IS 'As given, or else quantity times unit price.';
+COMMENT ON COLUMN patternmart.order_lines.amount IS
+    'As given, or else quantity times unit price. Negative for a return.';
 COMMENT ON COLUMN patternmart.order_lines.ordered_at IS 'When.';
 COMMENT ON COLUMN patternmart.order_lines.line IS 'Its number within the order, if given.';
 COMMENT ON COLUMN patternmart.order_lines.currency IS 'In capitals, if given.';

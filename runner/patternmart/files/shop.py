@@ -88,7 +88,6 @@ class Orders(TableReader):
             self._all_numbers,
             has_types=is_workbook or not isinstance(self._table, DelimitedTable),
         )
-        self._unsigned_returns = 0
 
     def rows(self, lines: Lines) -> Rows:
         rows = self._table.rows(lines)
@@ -111,16 +110,12 @@ class Orders(TableReader):
                 if signs and name != "quantity":
                     _take_currencies(rows, name, signs)
         self._check_amounts(rows)
-        self._sign_returns(rows)
         return rows
 
     def remarks(self, conn: psycopg.Connection[Any]) -> list[str]:
         [(replaced,)] = conn.execute(_REPLACED)
-        figures = {
-            "Lines of earlier loads that this one replaces: {:,}.": replaced,
-            "Returns whose amount had no minus sign, and got one: {:,}.": self._unsigned_returns,
-        }
-        return super().remarks(conn) + [text.format(n) for text, n in figures.items() if n]
+        remark = f"Lines of earlier loads that this one replaces: {replaced:,}."
+        return super().remarks(conn) + ([remark] if replaced else [])
 
     def _check_amounts(self, rows: Rows) -> None:
         prices, amounts = rows.column("unit_price"), rows.column("amount")
@@ -128,18 +123,6 @@ class Orders(TableReader):
             for index, given in enumerate(zip(prices, amounts, strict=True)):
                 if not any(given):
                     rows.reject(index, "has neither a unit_price nor an amount")
-
-    def _sign_returns(self, rows: Rows) -> None:
-        """Some exports show a return by its quantity alone. A discount taken back is no return."""
-        prices, amounts = rows.column("unit_price"), rows.column("amount")
-        if not any(amounts):
-            return
-        for index, quantity in enumerate(rows.cells["quantity"]):
-            if not quantity.startswith("-") or index in rows.faults:
-                continue
-            if float(quantity) < 0 <= float(prices[index] or 0) and float(amounts[index] or 0) > 0:
-                amounts[index] = f"-{amounts[index]}"
-                self._unsigned_returns += 1
 
     def _all_numbers(self) -> Iterator[str]:
         for name in ("unit_price", "amount", "quantity"):
