@@ -81,8 +81,33 @@ def test_a_columns_other_cells_settle_its_decimal_mark(load):
     assert load.amounts(["3,4", "1,2,3"]) == ["3,4", "1,2,3"]
     assert "--decimal-mark" in load.refusal(with_amounts("1,234", "5"))
     assert load.amounts(["1,234", "5"], "--decimal-mark", ",") == [1.234, 5]
-    assert load.amounts(["$5"]) == ["$5"]
+    assert load.amounts(["5%"]) == ["5%"]
     assert "load as text" in load.result.stderr
+
+
+def test_an_amount_is_a_number_and_keeps_its_currency_beside_it(load):
+    cells = [
+        "$5",
+        "-$1,234.50",
+        "(£2.55)",
+        "1.234,50 €",
+        "CHF 1'200",
+        "SKU 123",
+        "$5 off",
+        "$1.2.3",
+    ]
+    assert [row[3] for row in load(with_amounts(*cells))] == [
+        {"amount": 5, "amount_currency": "$"},
+        {"amount": -1234.5, "amount_currency": "$"},
+        {"amount": -2.55, "amount_currency": "GBP"},
+        {"amount": 1234.5, "amount_currency": "EUR"},
+        {"amount": 1200, "amount_currency": "CHF"},
+        *({"amount": text} for text in cells[5:]),
+    ]
+    assert load.amounts(["1.234 €", "2,50 €"]) == [1234, 2.5]
+    assert "--decimal-mark" in load.refusal(with_amounts("1.234 €", "5 €"))
+    [row] = load("user,event,time,fee_currency,fee\na,buy,2024-03-14,CAD,$5\n")
+    assert row[3] == {"fee": 5, "fee_currency": "CAD", "fee_currency_": "$"}
 
 
 def test_a_word_for_a_missing_event_id_does_not_make_events_repeats(load, conn):
@@ -94,7 +119,8 @@ def test_a_word_for_a_missing_event_id_does_not_make_events_repeats(load, conn):
 
 def test_a_negative_amount_is_a_number_or_gets_a_notice(load):
     assert load(with_amounts("\u22120.25"))[0][3] == {"amount": -0.25}
-    for cell in ("(0.25)", "0.25-"):
+    assert load.amounts(["(0.25)", "0.25-"]) == [-0.25, -0.25]
+    for cell in ("(555)", "5-"):
         assert load(with_amounts(cell))[0][3] == {"amount": cell}
         assert "load as text" in load.result.stderr
 

@@ -76,7 +76,13 @@ class DelimitedTable:
             for name, parts in headers.match(header.names).items()
         }
         self._properties = {
-            position: PropertyColumn(name, decimal_mark, self._sampler(position), self.notes)
+            position: PropertyColumn(
+                name,
+                self._unused(f"{name}_currency"),
+                decimal_mark,
+                self._sampler(position),
+                self.notes,
+            )
             for position, name in self._property_names().items()
         }
 
@@ -139,6 +145,9 @@ class DelimitedTable:
                 is_usable = name and name not in names.values()
                 names[position] = name if is_usable else f"{name or 'column'}_{position + 1}"
         return names
+
+    def _unused(self, name: str) -> str:
+        return self._unused(f"{name}_") if name in self._header.names else name
 
     def _sampler(self, position: int) -> Callable[[], list[str]]:
         return lambda: [cell for columns in self._sample for cell in columns[position]]

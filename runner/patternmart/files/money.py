@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from decimal import Context, Decimal
 from functools import cached_property
 
@@ -45,7 +45,7 @@ class Amounts:
     """Reads a file's numbers. `all_cells` passes over the file to settle 1.234 and 1,234."""
 
     def __init__(
-        self, mark: str | None, all_cells: Callable[[], Iterator[str]], *, has_types: bool
+        self, mark: str | None, all_cells: Callable[[], Iterable[str]], *, has_types: bool
     ) -> None:
         self._stated_mark = mark
         self._all_cells = all_cells
@@ -56,11 +56,11 @@ class Amounts:
         cells = rows.column(name)
         if self._stated_mark != "," and _PLAIN.fullmatch("\0".join({*cells}) + "\0"):
             return cells, None
-        numbers = rows.convert(name, cells, self._number)
-        signs = {cell: _currency(cell) for cell in set(cells)}
+        numbers = rows.convert(name, cells, self.number)
+        signs = {cell: currency_of(cell) for cell in set(cells)}
         return numbers, list(map(signs.__getitem__, cells)) if any(signs.values()) else None
 
-    def _number(self, cell: str) -> str:
+    def number(self, cell: str) -> str:
         if not cell:
             return ""
         readings = _readings(cell)
@@ -104,7 +104,7 @@ def _parts(cell: str) -> dict[str, str] | None:
     return shown.groupdict("") if shown else None
 
 
-def _currency(cell: str) -> str:
+def currency_of(cell: str) -> str:
     parts = _parts(cell)
     return currency_code(parts["after"] or parts["before"]) if parts else ""
 

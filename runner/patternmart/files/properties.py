@@ -5,24 +5,44 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from patternmart.files.json_values import parse_object, to_json, to_json_lines
+from patternmart.files.money import Amounts, currency_of
 from patternmart.files.numbers import NumberColumn, are_plain_numbers
 from patternmart.files.rows import BadValueError, Rows, quoted
 
 _NUMBER_STARTS = frozenset("-\u22120123456789")
 _A_NUMBER_STARTS = re.compile("\0[-\u22120-9]")
+# Any three capitals would make an amount of "SKU 123", so only codes that spell nothing else do.
+_SIGN = (
+    "(?:[A-Z]{0,2}[$£¥\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|SEK|NOK|DKK|PLN|kr\\.?|zł|Kč)"
+)
+_DIGITS = "[0-9][0-9.,'\u2019\\s]*+"
+_AMOUNT = (
+    f"[-\u2212(]?(?:{_SIGN}\\s?[-\u2212(]?{_DIGITS}|{_DIGITS}{_SIGN})[-)]?"
+    "|\\([0-9][0-9.,]*[.,][0-9]{2}\\)|[0-9][0-9.,]*[.,][0-9]{2}-"
+)
+_IS_AMOUNT = re.compile(_AMOUNT)
+_HAS_AMOUNT = re.compile(f"\0(?:{_AMOUNT})\0")
 _ALMOST_A_NUMBER = re.compile(
-    "\0(-?[$€£¥]\\s?-?\\d[\\d.,]*|-?\\d[\\d.,]*+\\s?[$€£¥%]|[\uff10-\uff19][\uff0c-\uff19]*"
-    "|\\([$€£¥]?\\d[\\d.,]*+\\)|\\d[\\d.,]*+-)\0"
+    "\0(-?\\d[\\d.,]*+\\s?%|[\uff10-\uff19][\uff0c-\uff19]*|\\(\\d+\\)|\\d++-)\0"
 )
 
 
 class PropertyColumn:
+    """`currency_name` is the property that keeps the sign of an amount such as $5."""
+
     def __init__(
-        self, name: str, decimal_mark: str | None, sample: Callable[[], list[str]], notes: list[str]
+        self,
+        name: str,
+        currency_name: str,
+        decimal_mark: str | None,
+        sample: Callable[[], list[str]],
+        notes: list[str],
     ) -> None:
         self._name = name
         self._key = f",{to_json(name)}:"
+        self._currency_key = f",{to_json(currency_name)}:"
         self._numbers = NumberColumn(decimal_mark, sample)
+        self._amounts = Amounts(decimal_mark, sample, has_types=False)
         self._notes = notes
         self._is_noted = False
 
@@ -34,7 +54,8 @@ class PropertyColumn:
         joined = "\0".join(["", *cells, ""])
         if almost := _ALMOST_A_NUMBER.search(joined):
             self._note(f"has cells like {quoted(almost[1])}, which load as text, not as numbers.")
-        if not (rows.faults or _A_NUMBER_STARTS.search(joined) or self._name == "properties"):
+        has_numbers = _A_NUMBER_STARTS.search(joined) or _HAS_AMOUNT.search(joined)
+        if not (rows.faults or has_numbers or self._name == "properties"):
             return ["" if text == '""' else key + text for text in to_json_lines(cells)]
         self._numbers.consider(cells)
         members = rows.convert(self._name, cells, self._member)
@@ -47,6 +68,10 @@ class PropertyColumn:
             return ""
         if cell[0] in _NUMBER_STARTS and (number := self._numbers.parse(cell)):
             return self._key + number
+        if _IS_AMOUNT.fullmatch(cell):
+            with suppress(BadValueError):
+                member, currency = self._key + self._amounts.number(cell), currency_of(cell)
+                return member + (currency and self._currency_key + to_json(currency))
         if self._name == "properties":
             with suppress(BadValueError):
                 members = to_json(parse_object(cell))[1:-1]
