@@ -7,6 +7,7 @@ DECLARE
     v_sound CONSTANT jsonb := jsonb_path_query_array(p_rows, '$[*] ? (!exists(@.reason))');
     v_audiences text[];
     v_times timestamptz[];
+    v_is_separate boolean;
 BEGIN
     PERFORM patternmart.drop_pulled(
         p_source, ARRAY(SELECT it ->> 'source_key' FROM jsonb_array_elements(p_rows) AS it));
@@ -59,8 +60,8 @@ BEGIN
     IF v_import.kind = 'events' THEN
         SELECT array_agg(audience_id), array_agg(occurred_at) INTO v_audiences, v_times
         FROM jsonb_to_recordset(v_sound) AS (audience_id text, occurred_at timestamptz);
-        CALL patternmart.refuse_repeats(p_import_id, v_audiences, v_times,
-            (SELECT is_separate FROM patternmart.defined_sources WHERE name = p_source));
+        SELECT is_separate INTO v_is_separate FROM patternmart.defined_sources WHERE name = p_source;
+        CALL patternmart.refuse_repeats(p_import_id, v_audiences, v_times, v_is_separate);
     END IF;
 END
 $$;
