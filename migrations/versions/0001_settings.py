@@ -16,7 +16,7 @@ CREATE TABLE patternmart.definitions (
 );
 COMMENT ON TABLE patternmart.definitions IS
     'The settings file as last applied, checked and in canonical form. The next run adopts it.';
-COMMENT ON COLUMN patternmart.definitions.section IS 'settings, patterns or events.';
+COMMENT ON COLUMN patternmart.definitions.section IS 'Such as settings or patterns.';
 COMMENT ON COLUMN patternmart.definitions.name IS 'The key within that section.';
 COMMENT ON COLUMN patternmart.definitions.body IS 'Its value.';
 """)

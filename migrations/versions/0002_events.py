@@ -113,10 +113,8 @@ CREATE TABLE patternmart.input_queue (
 COMMENT ON TABLE patternmart.input_queue IS
     'Changes to events and blobs that no run has folded in. Rows later than the clock wait here.';
 
-CREATE TABLE patternmart.catch_up_requests (
-    requested_at timestamptz NOT NULL DEFAULT now(),
-    shard_key    text COLLATE "C" NOT NULL DEFAULT ''
-);
+-- Citus needs a column to distribute it by.
+CREATE TABLE patternmart.catch_up_requests (shard_key text COLLATE "C" NOT NULL DEFAULT '');
 COMMENT ON TABLE patternmart.catch_up_requests IS
     'A row stands for a write too large to queue: the next run builds from the inputs instead.';
 """)

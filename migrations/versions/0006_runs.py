@@ -58,6 +58,8 @@ CREATE TABLE patternmart.uari_jobs (
     type        smallint,
     from_id     text COLLATE "C",
     before_id   text COLLATE "C",
+    share       integer,
+    shares      integer,
     status      text NOT NULL DEFAULT 'queued' CONSTRAINT status_is_known
         CHECK (status IN ('queued', 'running', 'done', 'failed', 'requeued')),
     started_at  timestamptz,
@@ -75,6 +77,8 @@ COMMENT ON COLUMN patternmart.uari_jobs.kind IS 'etl, aggregation, or the source
 COMMENT ON COLUMN patternmart.uari_jobs.type IS 'The pattern type of an aggregation job.';
 COMMENT ON COLUMN patternmart.uari_jobs.from_id IS 'An open ETL job''s first audience id.';
 COMMENT ON COLUMN patternmart.uari_jobs.before_id IS 'The first audience id beyond that job.';
+COMMENT ON COLUMN patternmart.uari_jobs.share IS 'Which visitors a web job takes, from 0.';
+COMMENT ON COLUMN patternmart.uari_jobs.shares IS 'Among how many jobs they are shared.';
 COMMENT ON COLUMN patternmart.uari_jobs.status IS
     'queued, running, done, failed, or requeued: its work went to later jobs.';
 COMMENT ON COLUMN patternmart.uari_jobs.started_at IS 'When a connection claimed it.';

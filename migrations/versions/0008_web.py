@@ -88,6 +88,8 @@ CREATE TABLE patternmart.log_queries (
     tagged_event  text COLLATE "C",
     tags_excluded boolean NOT NULL
 );
+CREATE INDEX log_queries_with_baskets ON patternmart.log_queries (query_id)
+    WHERE query ILIKE '%cevt=%';
 COMMENT ON TABLE patternmart.log_queries IS
     'Each distinct query string of an origin: as logged, without the ?, secrets masked.';
 COMMENT ON COLUMN patternmart.log_queries.visitor_key IS
@@ -187,10 +189,6 @@ COMMENT ON TABLE patternmart.log_changes IS
 
 def _derived() -> None:
     op.execute("""
-ALTER TABLE patternmart.uari_jobs ADD share integer, ADD shares integer;
-COMMENT ON COLUMN patternmart.uari_jobs.share IS 'Which visitors a web job takes, from 0.';
-COMMENT ON COLUMN patternmart.uari_jobs.shares IS 'Among how many jobs they are shared.';
-
 CREATE TYPE patternmart.click AS (
     occurred_at timestamptz,
     path        text COLLATE "C",

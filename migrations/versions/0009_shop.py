@@ -91,9 +91,6 @@ CREATE TABLE patternmart.shop_changes (
 COMMENT ON TABLE patternmart.shop_changes IS
     'Ids of the orders, and of the catalog''s products, that changed since a run last took them.';
 
-CREATE INDEX log_queries_with_baskets ON patternmart.log_queries (query_id)
-    WHERE query ILIKE '%cevt=%';
-
 CREATE TABLE patternmart.pull_cursors (
     source          text COLLATE "C" PRIMARY KEY,
     kind            text NOT NULL,
