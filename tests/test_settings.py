@@ -172,6 +172,15 @@ def test_the_difference_reads_like_the_file(apply):
     assert (again.stdout, again.stderr) == ("", "Nothing to change.\n")
 
 
+def test_the_difference_gives_a_setting_s_unit_and_no_salt(apply):
+    text = 'settings.address_cache = "2 days"\nsites.shop.salt = "first secret"'
+    assert apply(text).stdout.splitlines() == [
+        'add     settings.address_cache: "2 days"',
+        "add     sites.shop: salt = ***",
+    ]
+    assert apply(text.replace("first", "second")).stdout == "change  sites.shop.salt: *** -> ***\n"
+
+
 def test_only_remove_drops_what_the_file_lacks(apply, conn):
     apply(SHOP)
     before = stored(conn)

@@ -11,7 +11,8 @@ DECLARE
 BEGIN
     IF jsonb_typeof(p_document) IS DISTINCT FROM 'object' THEN
         RAISE 'The settings must be a JSON object.'
-            USING ERRCODE = 'PM100', HINT = 'Its keys are settings, patterns, events and sites.';
+            USING ERRCODE = 'PM100',
+            HINT = 'Its keys are settings, patterns, events, sites and sources.';
     END IF;
     IF NOT p_dry_run THEN
         -- Two files that are each valid could conflict once both are stored. Readers pass.

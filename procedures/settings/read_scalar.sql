@@ -8,12 +8,12 @@ DECLARE
     v_type text := jsonb_typeof(p_value);
     v_text text := coalesce(p_value #>> '{}', '');
 BEGIN
-    IF p_kind IN ('name', 'choice', 'time zone', 'predicate') AND v_type <> 'string' THEN
+    IF p_kind IN ('name', 'secret', 'choice', 'time zone', 'predicate') AND v_type <> 'string' THEN
         RAISE 'must be text, in quotes.' USING ERRCODE = 'PM101';
     END IF;
 
     CASE p_kind
-    WHEN 'name' THEN
+    WHEN 'name', 'secret' THEN
         IF btrim(v_text) = '' OR octet_length(v_text) > 200 THEN
             RAISE 'a name must have 1 to 200 bytes, and not only spaces.' USING ERRCODE = 'PM101';
         END IF;

@@ -29,7 +29,8 @@ LANGUAGE sql STABLE AS $$
                 SELECT 'belongs under [settings].' FROM patternmart.settings_grammar() AS rule
                 WHERE rule.section = 'settings' AND rule.key = name
             ),
-            'unknown section. ' || patternmart.spelling_advice(name, '{settings,patterns,events,sites,sources}'))
+            'unknown section. '
+                || patternmart.spelling_advice(name, '{settings,patterns,events,sites,sources}'))
         FROM section WHERE NOT holds_tables AND name <> 'settings'
         UNION ALL
         SELECT format('%1$s: must hold tables, each headed [%1$s.NAME].', name)

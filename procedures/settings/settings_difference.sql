@@ -17,16 +17,18 @@ LANGUAGE sql STABLE AS $$
     ),
     rule AS (
         SELECT section, key, min(place) AS place, min(kind) AS kind
-        FROM patternmart.settings_grammar() WHERE section <> 'settings' GROUP BY section, key
+        FROM patternmart.settings_grammar() GROUP BY section, key
     ),
     changed_key AS (
-        SELECT changed.change, section, changed.name, rule.key, rule.place,
+        SELECT changed.change, changed.section, changed.name, path[1] AS key, rule.place,
             patternmart.toml_value(before #> path, rule.kind) AS before,
             patternmart.toml_value(after #> path, rule.kind) AS after
         FROM changed
-        LEFT JOIN rule USING (section)
+        JOIN rule ON rule.section = changed.section
+            AND (rule.section <> 'settings' OR rule.key = changed.name)
         -- A setting has no keys of its own: the empty path leads to its whole body.
-        CROSS JOIN array_remove(ARRAY[rule.key], NULL) AS path
+        CROSS JOIN array_remove(ARRAY[CASE WHEN rule.section <> 'settings' THEN rule.key END], NULL)
+            AS path
         WHERE before #> path IS DISTINCT FROM after #> path
             OR (changed.change <> 'change' AND coalesce(before, after) = '{}')
     )
@@ -39,7 +41,7 @@ LANGUAGE sql STABLE AS $$
             CASE WHEN change = 'change' OR key IS NULL THEN '' ELSE key || ' = ' END
     ) AS shown (own_key, label)
     GROUP BY change, section, name, own_key
-    ORDER BY min(place) IS NOT NULL, section, name, min(place)
+    ORDER BY section <> 'settings', section, name, min(place)
 $$;
 
 COMMENT ON FUNCTION patternmart.settings_difference IS

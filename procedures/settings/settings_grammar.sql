@@ -43,7 +43,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
         ('sites', 'views_a_minute',    NULL, 'number',     false, 1000000, '60',   NULL),
         ('sites', 'visitor_id',        NULL, 'id sources', false, NULL, '[]',      NULL),
         ('sites', 'customer_id',       NULL, 'id sources', false, NULL, '[]',      NULL),
-        ('sites', 'salt',              NULL, 'name',       false, NULL, NULL,      NULL),
+        ('sites', 'salt',              NULL, 'secret',     false, NULL, NULL,      NULL),
         ('sites', 'exclude',           NULL, 'exclusions', false, NULL, '{}',      NULL),
         ('sites', 'subsites',          NULL, 'subsites',   false, NULL, '{}',      NULL),
         ('sites', 'trusted_proxies',   NULL, 'networks',   false, NULL, '[]',      NULL),

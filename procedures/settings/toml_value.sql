@@ -1,6 +1,8 @@
 CREATE OR REPLACE FUNCTION patternmart.toml_value(p_value jsonb, p_kind text) RETURNS text
 LANGUAGE sql STABLE AS $$
     SELECT CASE
+        -- The difference ends up in terminals and in the logs of deployments.
+        WHEN p_kind = 'secret' AND p_value IS NOT NULL THEN '***'
         WHEN p_kind = 'time' THEN to_jsonb((p_value #>> '{}')::timestamptz) #>> '{}'
         WHEN p_kind IN ('duration', 'duration or 0') AND p_value <> '0' THEN (
             SELECT format('"%s %s%s"', amount, unit.name, CASE WHEN amount <> 1 THEN 's' END)
