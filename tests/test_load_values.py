@@ -63,6 +63,15 @@ def test_a_date_format_reads_what_is_unclear_without_one(load):
     assert "a year" in load.refusal(with_times("01/02"), "--date-format", "%d/%m")
 
 
+def test_a_time_that_names_utc_is_in_it_whatever_the_date_format(load):
+    for cell, date_format in {
+        "14 Mar 2024 22:00 GMT": "%d %b %Y %H:%M %Z",
+        "2024.074 22h00Z": "%Y.%j %Hh%MZ",
+    }.items():
+        options = ("--date-format", date_format, "--timezone", "Asia/Tokyo")
+        assert load.times([cell], *options) == ["2024-03-14 22:00:00"]
+
+
 def test_times_without_an_offset_are_in_the_named_zone_or_the_settings(load, cli, tmp_path):
     (tmp_path / "p.toml").write_text('[settings]\ntimezone = "Asia/Tokyo"\n')
     cli("apply", tmp_path / "p.toml")

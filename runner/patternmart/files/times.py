@@ -27,6 +27,7 @@ _CLOCK = re.compile(
     \s?(Z|UTC|GMT)?([+-](?:0[0-9]|1[0-5])(?::?[0-5][0-9])?)?(?:\ \(.+\))?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NAMES_UTC = re.compile(r"(?<![A-Z])(?:Z|UTC|GMT)(?![A-Z]|[+-][0-9])", re.IGNORECASE)
 _BEFORE_CLOCK = re.compile(r"(?:(?<=[0-9])[T_:]|\s+(?:at )?)(?=[0-9]{1,2}:[0-9]{2})")
 
 _COUNT = re.compile(r"-?[0-9]{1,19}(?:\.[0-9]{1,20})?")
@@ -104,7 +105,7 @@ class TimeColumn:
         if self._format in _NANOSECONDS_BY_FORMAT:
             return _since_epoch(cell, _NANOSECONDS_BY_FORMAT[self._format])
         if self._format and self._format not in ORDERS:
-            return datetime.strptime(cell, self._format).isoformat()
+            return _by_codes(cell, self._format)
         if compact := _COMPACT.fullmatch(cell):
             return datetime.fromisoformat("T".join(filter(None, compact.groups()))).isoformat()
         if _COUNT.fullmatch(cell):
@@ -200,6 +201,16 @@ def _since_epoch(cell: str, nanoseconds: int | None) -> str:
         raise ValueError(cell)
     count = Decimal(cell) if "." in cell else int(cell)
     return (_EPOCH + timedelta(microseconds=int(count * nanoseconds) // 1000)).isoformat()
+
+
+def _by_codes(cell: str, date_format: str) -> str:
+    """strptime drops a zone's name, and would take this machine's own for %Z too."""
+    moment = datetime.strptime(cell, date_format)
+    if not moment.tzinfo and _NAMES_UTC.search(cell):
+        return moment.replace(tzinfo=UTC).isoformat()
+    if not moment.tzinfo and "%Z" in date_format:
+        raise ValueError(cell)
+    return moment.isoformat()
 
 
 def _check_format(date_format: str) -> None:
