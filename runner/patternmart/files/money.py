@@ -13,9 +13,9 @@ from patternmart.files.rows import BadValueError, Rows, quoted
 _PLAIN = re.compile(r"(?:(?:-?[0-9]{1,18}(?:\.[0-9]{1,2}|\.[0-9]{4,10})?)?\0)*+")
 _CURRENCY = r"(?:[A-Z]{0,3}[$¢-¥\u20a0-\u20c0]|[A-Z]{3}|kr\.?|zł|Kč|Fr\.?)"
 _SHOWN = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+])? *(?P<before>{_CURRENCY})? *(?P<inner>[-(])? *"
+    rf"(?P<open>\()?(?P<sign>[-+])? *+(?P<before>{_CURRENCY})? *+(?P<inner>[-(])? *+"
     r"(?P<digits>[0-9.,](?:[0-9.,' ]{0,60}[0-9])?)(?P<exponent>[eE][-+]?[0-9]{1,2})?"
-    rf" *(?P<after>{_CURRENCY})? *(?P<close>[-)])?"
+    rf" *+(?P<after>{_CURRENCY})? *+(?P<close>[-)])?"
 )
 _STYLES = {
     mark: re.compile(

@@ -37,11 +37,15 @@ _SHAPES = {
     **dict.fromkeys(("status", "bytes", "%p", "%{remote}p", "$remote_port"), r"\d+|-"),
 }
 _COOKIE = re.compile(r"%\{(.*)\}C|\$cookie_(.*)")
+# The regular expression of a much longer format would not compile.
+_MAX_LENGTH = 3000
 _TIME_PART = re.compile(r"%\{(.*%.*)\}t")
 
 
 class CustomFormat:
     def __init__(self, text: str) -> None:
+        if len(text) > _MAX_LENGTH:
+            raise BadInput(f"--log-format is longer than {_MAX_LENGTH:,} characters.")
         # As it stands in a server's configuration, where quotes and tabs are escaped.
         text = text.replace('\\"', '"').replace("\\t", "\t")
         pieces = _DIRECTIVE.split(re.sub(r"\$is_args\$(?:args|query_string)", "%q", text))
