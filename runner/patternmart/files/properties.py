@@ -16,12 +16,10 @@ _SIGN = (
     "(?:[A-Z]{0,2}[$£¥\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|SEK|NOK|DKK|PLN|kr\\.?|zł|Kč)"
 )
 _DIGITS = "[0-9][0-9.,'\u2019\\s]*+"
-_AMOUNT = (
-    f"[-\u2212(]?(?:{_SIGN}\\s?[-\u2212(]?{_DIGITS}|{_DIGITS}{_SIGN})[-)]?"
-    "|\\([0-9][0-9.,]*[.,][0-9]{2}\\)|[0-9][0-9.,]*[.,][0-9]{2}-"
+_AMOUNT = re.compile(
+    f"\0(?:[-\u2212(]?(?:{_SIGN}\\s?[-\u2212(]?{_DIGITS}|{_DIGITS}{_SIGN})[-)]?"
+    "|\\([0-9][0-9.,]*[.,][0-9]{2}\\)|[0-9][0-9.,]*[.,][0-9]{2}-)\0"
 )
-_IS_AMOUNT = re.compile(_AMOUNT)
-_HAS_AMOUNT = re.compile(f"\0(?:{_AMOUNT})\0")
 _ALMOST_A_NUMBER = re.compile(
     "\0(-?\\d[\\d.,]*+\\s?%|[\uff10-\uff19][\uff0c-\uff19]*|\\(\\d+\\)|\\d++-)\0"
 )
@@ -54,7 +52,7 @@ class PropertyColumn:
         joined = "\0".join(["", *cells, ""])
         if almost := _ALMOST_A_NUMBER.search(joined):
             self._note(f"has cells like {quoted(almost[1])}, which load as text, not as numbers.")
-        has_numbers = _A_NUMBER_STARTS.search(joined) or _HAS_AMOUNT.search(joined)
+        has_numbers = _A_NUMBER_STARTS.search(joined) or _AMOUNT.search(joined)
         if not (rows.faults or has_numbers or self._name == "properties"):
             return ["" if text == '""' else key + text for text in to_json_lines(cells)]
         self._numbers.consider(cells)
@@ -68,7 +66,7 @@ class PropertyColumn:
             return ""
         if cell[0] in _NUMBER_STARTS and (number := self._numbers.parse(cell)):
             return self._key + number
-        if _IS_AMOUNT.fullmatch(cell):
+        if _AMOUNT.fullmatch(f"\0{cell}\0"):
             with suppress(BadValueError):
                 member, currency = self._key + self._amounts.number(cell), currency_of(cell)
                 return member + (currency and self._currency_key + to_json(currency))
