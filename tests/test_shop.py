@@ -243,6 +243,16 @@ def test_basket_events_count_once_each(cli):
     assert len(report(cli, "basket-events", "--drill", "tea")) == 3
 
 
+def test_a_basket_event_counts_on_its_day_unless_an_earlier_row_has_its_id(cli):
+    lines = ["view,1,2024-05-01", "add_to_cart,1,2024-06-01", "add_to_cart,2,2024-06-01 23:59"]
+    lines += ["add_to_cart,2,2024-06-02", "add_to_cart,,2024-06-01", "add_to_cart,,2024-06-01"]
+    load(cli, "events", "event,event_id,timestamp,user_id", *(f"{it},a" for it in lines))
+    for day, adds in (("2024-06-01", ["3"]), ("2024-06-02", [])):
+        assert [
+            it["adds"] for it in report(cli, "basket-events", "--from", day, "--to", day)
+        ] == adds
+
+
 def test_a_basket_in_the_log_is_abandoned_until_an_order_comes(cli, conn):
     abandoned = {"type": "match_all", "events": ["add_to_cart"], "reset_on": ["purchase"]}
     apply(

@@ -32,6 +32,10 @@ CREATE INDEX events_by_audience ON patternmart.events (audience_id);
 -- Not unique: a repeat would abort a COPY, and make one writer wait for another.
 CREATE INDEX events_by_event_id ON patternmart.events (audience_id, event_id)
     WHERE event_id IS NOT NULL;
+-- Finds an import's rows, or some days', and stays tiny. By day and not by time, so that the
+-- planner cannot prefer it for an audience's events up to the clock.
+CREATE INDEX events_by_arrival ON patternmart.events
+    USING brin (import_id, date_bin('1 day', occurred_at, 'epoch')) WITH (autosummarize);
 
 COMMENT ON TABLE patternmart.events IS
     'What audiences did. Takes INSERT, COPY, UPDATE, DELETE and TRUNCATE; the next run follows.';

@@ -30,6 +30,9 @@ CREATE TABLE patternmart.loaded_orders (
 );
 CREATE INDEX loaded_orders_by_order ON patternmart.loaded_orders (order_id, import_id);
 CREATE INDEX loaded_orders_by_time ON patternmart.loaded_orders (ordered_at);
+CREATE INDEX loaded_orders_by_customer ON patternmart.loaded_orders (customer_id);
+CREATE INDEX loaded_orders_by_import ON patternmart.loaded_orders USING brin (import_id)
+    WITH (autosummarize);
 CREATE INDEX loaded_orders_by_successor ON patternmart.loaded_orders (replaced_by)
     WHERE replaced_by IS NOT NULL;
 COMMENT ON TABLE patternmart.loaded_orders IS

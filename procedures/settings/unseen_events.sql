@@ -5,7 +5,7 @@ DECLARE
     v_derived text[] := ARRAY(
         SELECT name FROM patternmart.definitions WHERE section = 'events'
         UNION SELECT jsonb_object_keys(p_document -> 'events'));
-    -- Events have no index by name. A sample usually shows every listed one, and saves the scan.
+    -- Events have no index by name. A sample and the totals usually show every listed one.
     v_seen text[] := ARRAY(
         SELECT DISTINCT sample.event FROM patternmart.events AS sample TABLESAMPLE SYSTEM (1));
     v_missing text[];
@@ -23,6 +23,11 @@ BEGIN
     ),
     known (name) AS (
         SELECT unnest(v_seen || v_derived)
+        UNION
+        SELECT hit.eventname
+        FROM patternmart.uari_pattern_eventhits AS hit
+        JOIN patternmart.pattern_rules AS rule USING (patternid)
+        WHERE rule.method <> 'blob'
         UNION
         SELECT unnest('{purchase,refund}'::text[])
         WHERE EXISTS (SELECT FROM patternmart.loaded_orders)

@@ -19,31 +19,34 @@ BEGIN
 
     RETURN QUERY
     -- Filtered apart from the rest, which lets a cluster do it on the shards.
-    WITH written AS (
-        SELECT *
-        FROM (
-            SELECT audience_id, audience_level, event, occurred_at, properties
-            FROM patternmart.events
-            WHERE event_id IS NULL
-            -- Repeats of an event_id are thinned out as they are for patterns.
-            UNION ALL (
-                SELECT DISTINCT ON (audience_id, event_id, audience_level)
-                       audience_id, audience_level, event, occurred_at, properties
-                FROM patternmart.events
-                WHERE event_id IS NOT NULL AND occurred_at < p_ends
-                ORDER BY audience_id, event_id, audience_level,
-                         occurred_at, event, properties::text COLLATE "C" NULLS FIRST
-            )
-        ) AS counted
+    WITH written AS MATERIALIZED (
+        SELECT audience_id, audience_level, event, occurred_at, event_id, properties
+        FROM patternmart.events AS own
         WHERE occurred_at >= p_starts AND occurred_at < p_ends
+            -- The expression of the index events_by_arrival.
+            AND date_bin('1 day', occurred_at, 'epoch')
+                BETWEEN p_starts - interval '24 hours' AND p_ends
             AND patternmart.event_key(event) = ANY (v_keys)
+            -- Repeats of an event_id are thinned out as they are for patterns.
+            AND NOT EXISTS (
+                SELECT FROM patternmart.events AS rival
+                WHERE (rival.audience_id, rival.event_id, rival.audience_level)
+                        = (own.audience_id, own.event_id, own.audience_level)
+                    AND rival.event_id IS NOT NULL
+                    AND (rival.occurred_at, rival.event, coalesce(rival.properties::text, ''))
+                        < (own.occurred_at, own.event, coalesce(own.properties::text, '') COLLATE "C"))
     )
     SELECT occurred_at, meaning.change,
            coalesce(properties ->> 'product_id', properties ->> 'productId', properties ->> 'sku',
                properties ->> 'product', properties ->> 'item_id', '(none)'),
            audience_level COLLATE "default", audience_id COLLATE "default"
     FROM (
-        TABLE written
+        SELECT audience_id, audience_level, event, occurred_at, properties
+        FROM (
+            SELECT * FROM written WHERE event_id IS NULL
+            UNION ALL
+            SELECT DISTINCT * FROM written WHERE event_id IS NOT NULL
+        ) AS once
         UNION ALL
         SELECT audience_id, audience_level, event, occurred_at, properties
         FROM patternmart.source_events

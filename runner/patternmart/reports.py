@@ -18,10 +18,12 @@ FROM patternmart.audience({}, {}, patternmart.option_duration('--met-for', {})) 
 """)
 _MEMBER_COLUMNS = ("audience_level", "audience_id", "met_at", "score")
 # Outside the definer function, so that it takes the caller's own right to read profiles.
+# OFFSET keeps it a look-up a member: as a join, every profile would be put together first.
 _PROFILE = sql.SQL("""
 LEFT JOIN LATERAL (
     SELECT attributes FROM patternmart.profiles
     WHERE customer_id = member.audience_id AND member.audience_level = 'Customer'
+    OFFSET 0
 ) AS profile ON true
 ORDER BY member.audience_level COLLATE "C", member.audience_id COLLATE "C"
 """)
