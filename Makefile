@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench postgresql
+.PHONY: demo test lint bench chaos soak postgresql
 
 demo: postgresql
 	$(BIN)/patternmart demo $(ARGS)
@@ -18,6 +18,13 @@ lint: $(VENV)/.installed-dev $(VENV)/.installed-bench
 
 bench: postgresql $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+chaos: $(VENV)/.installed
+	@scripts/setup.sh postgresql $(VENV)
+	PYTHONPATH=tests $(BIN)/python -m chaos $(ARGS)
+
+soak: postgresql
+	$(BIN)/python -m benchmarks.soak $(ARGS)
 
 postgresql: $(VENV)/.installed
 	@[ -n "$$PATTERNMART_DB" ] || scripts/setup.sh postgresql $(VENV)
