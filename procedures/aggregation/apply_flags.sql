@@ -1,3 +1,5 @@
+-- Staging rows are updated in place, and only if they differ. Their pages then clean themselves,
+-- whereas a deleted row and its index entry would wait for a vacuum, however fast the runs come.
 CREATE OR REPLACE FUNCTION patternmart.apply_flags(p_jobid bigint, p_type integer) RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -16,11 +18,17 @@ BEGIN
 
     CALL patternmart.merge_changes(v_flagged);
 
-    DELETE FROM patternmart.staged_patterns WHERE patternid = ANY (v_flagged);
-    INSERT INTO patternmart.staged_patterns
-    SELECT info.*
-    FROM patternmart.current_patterns AS info
-    WHERE info.patternid = ANY (v_flagged) AND info.type = p_type;
+    WITH fresh AS (
+        SELECT * FROM patternmart.current_patterns WHERE patternid = ANY (v_flagged) AND type = p_type
+    ),
+    gone AS (
+        DELETE FROM patternmart.staged_patterns
+        WHERE patternid = ANY (v_flagged) AND patternid NOT IN (SELECT patternid FROM fresh)
+    )
+    INSERT INTO patternmart.staged_patterns AS staged TABLE fresh
+    ON CONFLICT (patternid) DO UPDATE
+    SET (patternid, name, type, target, icname, categoryname, inactivestate) = ROW(excluded.*)
+    WHERE staged <> excluded;
 
     -- The pattern may have had another type, and so rows in another type's table.
     IF v_new_or_gone IS NOT NULL THEN
@@ -30,13 +38,32 @@ BEGIN
         DELETE FROM patternmart.uari_pattern_sequence WHERE patternid = ANY (v_new_or_gone);
     END IF;
 
-    DELETE FROM patternmart.uari_pattern_eventhits WHERE patternid = ANY (v_flagged);
-    INSERT INTO patternmart.uari_pattern_eventhits
-    SELECT * FROM patternmart.expected_event_hits WHERE patternid = ANY (v_flagged);
+    WITH fresh AS (
+        SELECT * FROM patternmart.expected_event_hits WHERE patternid = ANY (v_flagged)
+    ),
+    gone AS (
+        DELETE FROM patternmart.uari_pattern_eventhits
+        WHERE patternid = ANY (v_flagged) AND (patternid, audiencelevel, eventname)
+            NOT IN (SELECT patternid, audience_level, eventname FROM fresh)
+    )
+    INSERT INTO patternmart.uari_pattern_eventhits AS staged TABLE fresh
+    ON CONFLICT (patternid, audiencelevel, eventname) DO UPDATE
+    SET occurrences = excluded.occurrences, audiences = excluded.audiences
+    WHERE staged <> excluded;
 
-    DELETE FROM patternmart.uari_patternstate_info WHERE patternid = ANY (v_flagged);
-    INSERT INTO patternmart.uari_patternstate_info
-    SELECT * FROM patternmart.expected_state_info WHERE patternid = ANY (v_flagged);
+    WITH fresh AS (
+        SELECT * FROM patternmart.expected_state_info WHERE patternid = ANY (v_flagged)
+    ),
+    gone AS (
+        DELETE FROM patternmart.uari_patternstate_info
+        WHERE patternid = ANY (v_flagged)
+            AND (patternid, audiencelevel) NOT IN (SELECT patternid, audience_level FROM fresh)
+    )
+    INSERT INTO patternmart.uari_patternstate_info AS staged TABLE fresh
+    ON CONFLICT (patternid, audiencelevel) DO UPDATE
+    SET (patternid, name, icname, categoryname, audiencelevel, met, not_met, expired, disabled)
+        = ROW(excluded.*)
+    WHERE staged <> excluded;
 
     RETURN v_flagged;
 END

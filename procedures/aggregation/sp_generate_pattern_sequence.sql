@@ -1,11 +1,20 @@
 CREATE OR REPLACE PROCEDURE patternmart.sp_generate_pattern_sequence(p_patternids integer[])
 LANGUAGE sql AS $$
-    DELETE FROM patternmart.uari_pattern_sequence WHERE patternid = ANY (p_patternids);
-
-    INSERT INTO patternmart.uari_pattern_sequence
-    SELECT patternid, type, audience_level, audiences, progress, target
-    FROM patternmart.expected_progress
-    WHERE type = 4 AND patternid = ANY (p_patternids);
+    WITH fresh AS (
+        SELECT patternid, type, audience_level, audiences, progress, target
+        FROM patternmart.expected_progress
+        WHERE type = 4 AND patternid = ANY (p_patternids)
+    ),
+    gone AS (
+        DELETE FROM patternmart.uari_pattern_sequence
+        WHERE patternid = ANY (p_patternids) AND (patternid, audiencelevel, noofevents)
+            NOT IN (SELECT patternid, audience_level, progress FROM fresh)
+    )
+    INSERT INTO patternmart.uari_pattern_sequence AS staged TABLE fresh
+    ON CONFLICT (patternid, audiencelevel, noofevents) DO UPDATE
+    SET (patternid, type, audiencelevel, patternstateinstanceids, noofevents, totalevents)
+        = ROW(excluded.*)
+    WHERE staged <> excluded;
 $$;
 
 COMMENT ON PROCEDURE patternmart.sp_generate_pattern_sequence IS

@@ -29,6 +29,8 @@ BEGIN
         error = CASE job.status WHEN 'running' THEN p_error END,
         finished_at = clock_timestamp(), from_id = NULL, before_id = NULL
     WHERE job.runid = p_runid AND job.status IN ('queued', 'running');
+
+    CALL patternmart.drop_old_jobs(p_runid);
 END
 $$;
 

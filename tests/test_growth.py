@@ -1,0 +1,31 @@
+"""What keeps runs from leaving more and more behind. `make soak` measures it."""
+
+from mart import BUYER, add, define, differences, rows, run
+
+STAGING = ["staged_patterns", "uari_pattern_counter", "uari_pattern_eventhits"]
+
+
+def test_a_run_leaves_unchanged_staging_rows_alone(conn):
+    def versions():
+        return [set(rows(conn, f"SELECT xmin::text, ctid FROM patternmart.{it}")) for it in STAGING]
+
+    define(conn, buyer={"type": "counter", "events": {"purchase": 3, "review": 1}})
+    add(conn, "aaab")
+    add(conn, "a", "review")
+    run(conn)
+    before = versions()
+    add(conn, "c")
+    run(conn)
+    assert [len(old & new) for old, new in zip(before, versions(), strict=True)] == [1, 1, 1]
+    assert differences(conn) == []
+
+
+def test_jobs_and_flags_are_kept_for_a_thousand_runs(conn):
+    define(conn, buyer=BUYER)
+    for runid in (1, 2, 1001):
+        conn.execute("SELECT setval('patternmart.sq_uari_run', %s, false)", [runid])
+        add(conn, "a")
+        run(conn)
+    for table in ("uari_jobs", "uari_delta_patterns"):
+        assert set(rows(conn, f"SELECT runid FROM patternmart.{table}")) == {(2,), (1001,)}
+    assert len(rows(conn, "SELECT FROM patternmart.uari_runs")) == 3
