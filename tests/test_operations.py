@@ -227,3 +227,17 @@ def test_a_view_has_the_figures_of_status(conn):
         conn, "SELECT patternmart.status(), to_json(view) FROM patternmart.current_status AS view"
     )
     assert status["backlog"].items() <= view.items()
+
+
+def test_a_change_of_degree_cannot_deadlock_with_a_run_that_frees_a_dead_slot(conn, db_url):
+    conn.execute("UPDATE patternmart.uari_pattern_lock SET islock = 'Y' WHERE slot = 1")
+    conn.execute("SET lock_timeout = '5s'")
+    with psycopg.connect(db_url) as starting:
+        starting.execute("SET lock_timeout = '5s'")
+        starting.execute("SELECT patternmart.sp_aggr_run_status()")
+        with conn.transaction():
+            conn.execute("CALL patternmart.sp_populate_pattern_lock(1)")
+            starting.execute("SELECT patternmart.start_run(NULL, false, false)")
+    assert rows(conn, "SELECT DISTINCT slot, islock FROM patternmart.uari_pattern_lock") == [
+        (1, "N")
+    ]
