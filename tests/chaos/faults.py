@@ -16,13 +16,14 @@ class Fault(NamedTuple):
 
 
 _STAGES = ("start", "sources", "etl", "aggregation")
+_KINDS = ("events", "logs", "orders", "states", "catalog", "profiles")
 DECK = [
     *(Fault("SIGKILL", "runner", stage) for stage in _STAGES),
     *(Fault("terminate", "runner", stage) for stage in _STAGES[1:]),
     *(Fault("terminate", "caller", stage) for stage in _STAGES[1:]),
     *(Fault("immediate stop", "server", stage) for stage in _STAGES[2:]),
-    *[Fault("SIGKILL", "loader")] * 4,
-    *[Fault("terminate", "loader")] * 2,
+    *(Fault("SIGKILL", f"loader of {kind}") for kind in _KINDS),
+    *(Fault("terminate", f"loader of {kind}") for kind in _KINDS[:3]),
     *[Fault("terminate", "writer")] * 2,
     Fault("terminate", "applier"),
     Fault("cancel", "caller"),
@@ -31,7 +32,7 @@ _WRITING = """
 SELECT application_name, pid, (SELECT stage FROM patternmart.uari_runs WHERE outcome = 'running')
 FROM pg_stat_activity WHERE backend_xid IS NOT NULL
 """
-_SECONDS_FOR_A_CHANCE = 3
+_SECONDS_FOR_A_CHANCE = 5
 
 
 class Saboteur:

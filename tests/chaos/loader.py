@@ -88,7 +88,7 @@ class Loader(Keeper):
         with ThreadPoolExecutor() as pool:
             twins = range(1 + self.history.chance(0.15))
             attempts = list(pool.map(lambda _: self._command(*command), twins))
-        if not attempts[0].is_acknowledged and self.history.chance(0.5):
+        while not attempts[-1].is_acknowledged and self.history.chance(0.6):
             attempts.append(self._command(*command))
         self.settle(attempts, self.state if after == self.state[-1] else [*self.state, after])
 
@@ -96,7 +96,7 @@ class Loader(Keeper):
         def work(attempt):
             attempt.command(*arguments)
 
-        return self.arena.attempt("loader", f"load of {self.kind}", work)
+        return self.arena.attempt(f"loader of {self.kind}", f"load of {self.kind}", work)
 
     def _write(self, file, loads):
         records = (record for load in loads if load.file == file for record in load.records)
