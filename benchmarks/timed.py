@@ -26,7 +26,7 @@ _OPTIONS: list[dict[str, Any]] = [
 
 
 def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
-    timed = _timed_patterns(workload.event_lists(workload.patterns + 10)[-10:])
+    timed = timed_patterns(workload.event_lists(workload.patterns + 10)[-10:])
     look_ups = []
     for sized in workload.sized(workload.events // 100, workload.seed), workload:
         with bench.database("timed") as db:
@@ -47,7 +47,7 @@ def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
         yield Result(f"`run`, {events:,} events {work}", "a tenth as many", large, small, 15)
 
 
-def _timed_patterns(event_lists: list[list[str]]) -> Patterns:
+def timed_patterns(event_lists: list[list[str]]) -> Patterns:
     patterns = {}
     for number, (options, names) in enumerate(zip(_OPTIONS, event_lists, strict=True)):
         amounts = {name: 1 + place for place, name in enumerate(names)}
@@ -77,7 +77,7 @@ def _one_audience(bench: Bench, events: int, spacing: str) -> float:
     """The last event never comes, so no pattern stops early. One more resets at every event."""
     names = [f"event_{number}" for number in range(4)]
     with bench.database("one_audience") as db:
-        document = {"patterns": _timed_patterns([names] * 10) | {"restless": _RESTLESS}}
+        document = {"patterns": timed_patterns([names] * 10) | {"restless": _RESTLESS}}
         db.conn.execute("SELECT patternmart.apply_settings(%s)", [Jsonb(document)])
         db.conn.execute(
             """INSERT INTO patternmart.events (audience_id, event, occurred_at)

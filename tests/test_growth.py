@@ -1,6 +1,6 @@
 """What keeps runs from leaving more and more behind. `make soak` measures it."""
 
-from mart import BUYER, add, define, differences, rows, run
+from mart import BUYER, add, backends, define, differences, eventually, rows, run
 
 STAGING = ["staged_patterns", "uari_pattern_counter", "uari_pattern_eventhits"]
 
@@ -29,3 +29,18 @@ def test_jobs_and_flags_are_kept_for_a_thousand_runs(conn):
     for table in ("uari_jobs", "uari_delta_patterns"):
         assert set(rows(conn, f"SELECT runid FROM patternmart.{table}")) == {(2,), (1001,)}
     assert len(rows(conn, "SELECT FROM patternmart.uari_runs")) == 3
+
+
+def test_the_queue_stays_small_without_autovacuum(conn, cli):
+    conn.execute("ALTER TABLE patternmart.input_queue SET (autovacuum_enabled = false)")
+    define(conn, degree=1, buyer=BUYER)
+    sizes = []
+    for _ in range(8):
+        add(conn, "a" * 1100)
+        assert cli("run").exit_code == 0
+        # A backend reports its dead rows as it ends.
+        eventually(
+            lambda: not backends(conn, "backend_type ~ 'client' AND pid <> pg_backend_pid()")
+        )
+        sizes += rows(conn, "SELECT pg_relation_size('patternmart.input_queue')")[0]
+    assert sizes[-1] <= 3 * sizes[0]

@@ -5,6 +5,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 
 import psycopg
+from psycopg import sql
 
 from patternmart import database
 from patternmart.database import one_row
@@ -56,6 +57,7 @@ def run_cycle(db: str | None, as_of: str | None = None, *, rebuild: bool = False
         # A backend lingers for a moment after its client has gone, and would skip the next run.
         conn.execute("SELECT pg_advisory_unlock_all()")
         summary = str(one_row(conn, "SELECT patternmart.run_summary(%s)", [runid])[0])
+        _vacuum_littered_tables(conn)
         # Last, so that a slow name server holds up no pattern.
         if one_row(conn, _HAS_NEW_ADDRESSES)[0]:
             from patternmart.logs.addresses import resolve_addresses
@@ -98,6 +100,13 @@ def _work(workers: Sequence[psycopg.Connection], runid: int, bar: Bar, target: s
                 if not call.done():
                     with suppress(psycopg.OperationalError):
                         conn.cancel_safe()
+
+
+def _vacuum_littered_tables(conn: psycopg.Connection) -> None:
+    """No procedure may call VACUUM."""
+    vacuum = sql.SQL("VACUUM (SKIP_LOCKED, TRUNCATE false) patternmart.{}")
+    for (table,) in conn.execute("SELECT patternmart.littered_tables()").fetchall():
+        conn.execute(vacuum.format(sql.Identifier(table)))
 
 
 def _refuse_transaction_pooling(conn: psycopg.Connection, target: str) -> None:
