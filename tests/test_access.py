@@ -27,6 +27,7 @@ CALLABLE = {
     *("search_terms", "query_parameter", "percent_decoded", "option_duration", "read_duration"),
     *("spelling_advice", "nearest_spelling", "edit_distance", "event_key"),
 }
+OWNERS_ONLY = {"grant_access", "renew_access", "follow_writes"}
 RELATIONS = """
     SELECT relname, relkind FROM pg_class
     WHERE relnamespace = 'patternmart'::regnamespace AND relkind IN ('r', 'v')
@@ -109,7 +110,7 @@ def test_the_whole_matrix_of_roles_and_objects(conn, roles, url_of):
             for privilege in ("INSERT", "UPDATE", "DELETE")
             if kind == "r"
         ),
-        *((name, "EXECUTE") for name in routines - {"grant_access", "renew_access"}),
+        *((name, "EXECUTE") for name in routines - OWNERS_ONLY),
     }
 
 
