@@ -1,16 +1,19 @@
 """The command line of the benchmarks."""
 
+import compileall
 import os
 import platform
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+import patternmart
 from benchmarks.harness import bench_server, print_results
 from benchmarks.workload import SHAPES
 
-SUITES = ["patterns", "timed", "logs", "loading", "shop"]
+SUITES = ["patterns", "timed", "logs", "loading", "shop", "commands"]
 
 
 def main(
@@ -26,6 +29,8 @@ def main(
     if shape not in SHAPES or not set(suites or ()) <= set(SUITES):
         raise typer.BadParameter(f"Suites: {', '.join(SUITES)}. Shapes: {', '.join(SHAPES)}.")
     workload = SHAPES[shape].sized(events, seed)
+    # As installing does. A checkout under PYTHONDONTWRITEBYTECODE is compiled at every start.
+    compileall.compile_dir(Path(patternmart.__file__).parent, quiet=1)
     with bench_server(db) as bench:
         print(f"{events:,} events, shape {shape}, seed {seed}")
         print(f"PostgreSQL {bench.version()}, {os.cpu_count()} cores, {platform.machine()}\n")

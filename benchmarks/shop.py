@@ -18,7 +18,7 @@ from patternmart import binaries
 from patternmart.runs import run_cycle
 
 _COLUMNS = "order_id,product_id,quantity,unit_price,ordered_at,customer_id"
-_LINES_A_DAY = 2000
+LINES_A_DAY = 2000
 _FIRST_DAY = datetime.fromisoformat("2010-01-01")
 _PATTERNS = {
     "regular": {"type": "counter", "events": {"purchase": 3}},
@@ -27,7 +27,7 @@ _PATTERNS = {
 
 
 def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
-    days = max(10, workload.events // 10 // _LINES_A_DAY)
+    days = max(10, workload.events // 10 // LINES_A_DAY)
     yield from _loads_beside_copy(bench, days, workload.seed)
     long, short = (_run_after_a_day(bench, size, workload.seed) for size in (days, days // 10))
     yield Result("`run` after a day of orders", "a tenth of the history", long, short, 1.5)
@@ -35,18 +35,18 @@ def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
     yield Result("first pull, 200 rows in ten years", "in one year", ten, one, 1.1, "queries")
 
 
-def _write_orders(path: Path, days: range, seed: int) -> Path:
+def write_orders(path: Path, days: range, seed: int) -> Path:
     """Orders of 1 to 7 lines, of 5,000 products and 50,000 customers. One in 50 is a return."""
     with path.open("w") as file:
         print(_COLUMNS, file=file)
         for day in days:
             random = Random(f"{seed} {day}")
             place = 0
-            while place < _LINES_A_DAY:
-                time = _FIRST_DAY + timedelta(days=day, seconds=place * 86400 // _LINES_A_DAY)
-                order, customer = day * _LINES_A_DAY + place, random.randrange(50_000)
+            while place < LINES_A_DAY:
+                time = _FIRST_DAY + timedelta(days=day, seconds=place * 86400 // LINES_A_DAY)
+                order, customer = day * LINES_A_DAY + place, random.randrange(50_000)
                 sign = -1 if random.random() < 0.02 else 1
-                for _ in range(min(random.randint(1, 7), _LINES_A_DAY - place)):
+                for _ in range(min(random.randint(1, 7), LINES_A_DAY - place)):
                     product = int(5000 * random.random() ** 2)
                     quantity, price = sign * random.randint(1, 12), 0.5 + product / 100
                     print(f"{order},P{product},{quantity},{price:.2f},{time},{customer}", file=file)
@@ -61,7 +61,7 @@ def _loads_beside_copy(bench: Bench, days: int, seed: int) -> Iterator[Result]:
                ALTER TABLE plain ALTER import_id SET DEFAULT 1, ALTER stays_guest DROP NOT NULL"""
         )
         for first, onto in ((0, "none"), (days, "as many")):
-            path = _write_orders(bench.folder / "orders.csv", range(first, first + days), seed)
+            path = write_orders(bench.folder / "orders.csv", range(first, first + days), seed)
             copy = rf"\copy plain ({_COLUMNS}) FROM '{path}' CSV HEADER"
             theirs = process_seconds(binaries.find() / "psql", "-X", db.url, "-c", copy)
             ours = db.command("load", "orders", path)
@@ -70,13 +70,13 @@ def _loads_beside_copy(bench: Bench, days: int, seed: int) -> Iterator[Result]:
                 db.conn.execute("SELECT sum(amount) FROM patternmart.order_lines").fetchone(),
                 db.conn.execute("SELECT sum(quantity * unit_price) FROM plain").fetchone(),
             )
-            work = f"`load orders`, {days * _LINES_A_DAY:,} lines onto {onto}"
+            work = f"`load orders`, {days * LINES_A_DAY:,} lines onto {onto}"
             yield Result(work, r"`\copy`, same indexes", ours, theirs, 2)
 
 
 def _run_after_a_day(bench: Bench, days: int, seed: int) -> float:
     def load_and_run(db: Database, span: range) -> float:
-        db.command("load", "orders", _write_orders(bench.folder / "orders.csv", span, seed))
+        db.command("load", "orders", write_orders(bench.folder / "orders.csv", span, seed))
         return db.command("run")
 
     with bench.database("orders") as db:
