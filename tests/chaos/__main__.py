@@ -27,6 +27,8 @@ TOTALS = {
     ),
 }
 
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
 
 @contextmanager
 def private_arena():
@@ -54,6 +56,7 @@ def print_figures(arena):
             print(f"{count:8,}  {what}")
 
 
+@app.command()
 def main(
     faults: Annotated[int, typer.Option(min=1, help="How many must hit work in flight.")] = 200,
     seed: Annotated[int, typer.Option(help="Of the work and the faults, not their timing.")] = 1,
@@ -74,4 +77,4 @@ def main(
         print_figures(arena)
 
 
-typer.run(main)
+app()

@@ -6,6 +6,7 @@ from psycopg.types.json import Jsonb
 
 from chaos import source
 from chaos.keeper import Keeper
+from chaos.kinds import ADDRESSES, PATHS
 from checked_mart import settings_document
 from mart import rows
 
@@ -16,22 +17,35 @@ _FED_BY_SOURCES = {
 _APPLY = "SELECT * FROM patternmart.apply_settings(%s, p_remove => true, p_dry_run => %s)"
 
 
+class Site(NamedTuple):
+    session_minutes: int = 30
+    excluded_path: str = "/health"
+    excluded_address: str = "192.0.2.1"
+
+
 class Settings(NamedTuple):
     patterns: dict
     derived: dict
     degree: int
-    session_minutes: int
+    site: Site
 
     def document(self):
         document = settings_document(self.patterns, self.derived, self.degree)
         document["events"]["pricing_page"] = {"path": "/pricing"}
-        site = {"customer_id": ["user"], "session_timeout": f"{self.session_minutes} minutes"}
+        site = {
+            "customer_id": ["user"],
+            "session_timeout": f"{self.site.session_minutes} minutes",
+            "exclude": {
+                "paths": [self.site.excluded_path],
+                "addresses": [self.site.excluded_address],
+            },
+        }
         return Jsonb(document | {"sites": {"shop": site}, "sources": {"erp": source.DEFINITION}})
 
 
 class Applier(Keeper):
     def __init__(self, name, arena, history):
-        super().__init__(name, arena, history, _settings(history.settings(), 30))
+        super().__init__(name, arena, history, _settings(history.settings(), Site()))
         arena.read(lambda conn: rows(conn, _APPLY, self.state.document(), False))
 
     def mismatch(self, conn, state):
@@ -39,9 +53,10 @@ class Applier(Keeper):
 
     def step(self):
         self.rest(1.5)
-        is_retimed = self.history.chance(0.15)
-        minutes = self.history.randint(10, 60) if is_retimed else self.state.session_minutes
-        after = _settings(self.history.redefine(), minutes)
+        dice, site = self.history, self.state.site
+        if dice.chance(0.2):
+            site = Site(dice.randint(10, 60), dice.choice(PATHS[1:]), dice.choice(ADDRESSES))
+        after = _settings(dice.redefine(), site)
 
         def work(attempt):
             with attempt.connect() as conn, conn.transaction():
@@ -51,6 +66,6 @@ class Applier(Keeper):
         self.settle([self.arena.attempt("applier", "change of settings", work)], after)
 
 
-def _settings(step, session_minutes):
+def _settings(step, site):
     _, patterns, derived, degree = step
-    return Settings(patterns | _FED_BY_SOURCES, derived, degree, session_minutes)
+    return Settings(patterns | _FED_BY_SOURCES, derived, degree, site)

@@ -26,9 +26,14 @@ def _require(what, found, wanted):
     assert not (wrong := difference(found, wanted)), f"{what}: {wrong}"
 
 
-def check_web(conn, loaders, session_minutes):
-    hits = [hit for loader in loaders for hit in loader.expected()]
-    sessions = expected_sessions(map(loaders[0].line, hits), session_minutes)
+def check_web(conn, loaders, site):
+    hits = [
+        (time, client, path, query)
+        for loader in loaders
+        for time, client, path, query in loader.expected()
+        if client != site.excluded_address and path != site.excluded_path
+    ]
+    sessions = expected_sessions(map(loaders[0].line, hits), site.session_minutes)
     found, wanted = (
         [(start, end, *pages) for start, end, pages in some]
         for some in (rows(conn, _SESSIONS), sessions)

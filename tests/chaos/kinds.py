@@ -10,6 +10,8 @@ from mart import rows
 from weblogs import line
 
 PRODUCTS = [f"p{number}" for number in range(12)]
+PATHS = ["/", "/pricing", "/tea", "/logo.gif"]
+ADDRESSES = [f"198.51.100.{number}" for number in range(20)]
 ORDER_COLUMNS = "order_id, product_id, quantity, amount, ordered_at, customer_id"
 _EVENING = datetime(2025, 3, 1, 20, tzinfo=UTC)
 
@@ -66,9 +68,8 @@ class Logs(Loader):
 
     def record(self):
         dice = self.history
-        visitor, path = dice.randrange(40), dice.choice(["/", "/pricing", "/tea", "/logo.gif"])
         query = f"by={self.name}&row={next(dice.serials)}"
-        return night_time(dice), f"198.51.100.{visitor}", path, query
+        return night_time(dice), dice.choice(ADDRESSES), dice.choice(PATHS), query
 
     def line(self, record):
         time, client, path, query = record
@@ -77,7 +78,7 @@ class Logs(Loader):
 
     @staticmethod
     def customer(client):
-        return CUSTOMERS[int(client.split(".")[-1])]
+        return CUSTOMERS[ADDRESSES.index(client)]
 
     def stored(self, conn):
         hits = "SELECT occurred_at, client, path, query FROM patternmart.hits"
@@ -92,13 +93,10 @@ class Orders(Loader):
         return order_line(self.history, self.name)
 
     def counted(self, loads):
-        """A load replaces other files' earlier lines of the same order and product."""
-        lines = []
-        for file, records in loads:
-            keys = {record[:2] for record in records}
-            lines = [(its, old) for its, old in lines if its == file or old[:2] not in keys]
-            lines += [(file, record) for record in records]
-        return [record for _, record in lines]
+        """Of an order and product, all lines count of the file that last brought one."""
+        lines = [(load.file, record) for load in loads for record in load.records]
+        latest = {record[:2]: file for file, record in lines}
+        return [record for file, record in lines if latest[record[:2]] == file]
 
     def stored(self, conn):
         return stored_order_lines(conn, self.name)

@@ -70,7 +70,7 @@ class Session:
     def _check_derived(self, conn):
         settings, mart = self.applier.state, self.consumer.mart
         checks.check_nothing_else_failed(conn, self.arena.cluster.log)
-        checks.check_web(conn, self.logs, settings.session_minutes)
+        checks.check_web(conn, self.logs, settings.site)
         checks.check_shop(conn, [*self.orders, self.source], self.catalog)
         mart.conn = conn
         mart.expect(settings.patterns, settings.derived)
