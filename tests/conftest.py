@@ -1,6 +1,8 @@
 """A real PostgreSQL server for the session, and a fresh database for each test."""
 
+import gc
 import os
+import signal
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +30,12 @@ THROW_AWAY_SETTINGS = {
 
 def pytest_addoption(parser):
     parser.addoption("--citus", action="store_true", help="give every test a distributed database")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would search all that the tests have imported.
+    # A background job ignores Ctrl-C, and so would the processes that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @contextmanager
@@ -110,7 +118,7 @@ def db_url(request):
     on_citus = request.config.getoption("citus") or request.node.get_closest_marker("citus")
     fixtures = ("citus", "citus_template") if on_citus else ("server", "template")
     server, template = map(request.getfixturevalue, fixtures)
-    with server.database(f"TEMPLATE {template}") as name:
+    with server.database(f"TEMPLATE {template} STRATEGY file_copy") as name:
         yield server.url(name)
 
 

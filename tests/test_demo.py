@@ -17,7 +17,9 @@ def demo(cli, db_url, server, tmp_path, monkeypatch):
         server.admin.execute("DROP DATABASE patternmart_demo WITH (FORCE)")
 
 
-def test_the_demo_repeats_itself_and_leaves_the_users_database_alone(demo, conn, tmp_path):
+def test_the_demo_repeats_itself_spares_the_users_database_and_suggests_steps_that_work(
+    demo, conn, db_url, tmp_path
+):
     conn.execute("INSERT INTO patternmart.events VALUES ('1', 'mine', now())")
     first, second = demo(), demo()
 
@@ -32,9 +34,7 @@ def test_the_demo_repeats_itself_and_leaves_the_users_database_alone(demo, conn,
     assert conn.execute("SELECT event FROM patternmart.events").fetchall() == [("mine",)]
     assert conn.execute("SELECT * FROM patternmart.definitions").fetchall() == []
 
-
-def test_the_suggested_next_steps_work(demo, db_url, tmp_path):
-    steps = demo().stdout.split("Try next")[1].split("\n", 1)[1].split("\n\n")[0]
+    steps = second.stdout.split("Try next")[1].split("\n", 1)[1].split("\n\n")[0]
     steps = steps.replace(" password=...", f" password={conninfo_to_dict(db_url)['password']}")
     result = subprocess.run(["sh", "-ec", steps], cwd=tmp_path, capture_output=True, text=True)
 
