@@ -31,11 +31,9 @@ patterns.checkout = { type = "sequence", events = ["view_product", "purchase"] }
 patterns.abandoned_cart = { type = "match_all", events = ["add_to_cart"] }
 sites.shop = {}
 """
-EVENTS = "user_id,event,timestamp\n42,view_product,2025-03-01 09:00\n"
 FILES = {
     "patternmart.toml": SETTINGS,
-    "events.csv": EVENTS,
-    "march.csv.gz": gzip.compress(EVENTS.encode()),
+    "march.csv.gz": gzip.compress(b"user,event,date\n42,view_product,2025-03-01\n"),
     "april.xlsx": workbook(A=[["user", "event", "date"], ["42", "purchase", "2025-04-01"]]),
     "orders.csv": "order_id,sku,qty,price,date,customer_id\n1,peas,2,1.50,2025-03-04,42\n",
     "products.xlsx": workbook(A=[["sku", "category"], ["peas", "Food > Frozen"]]),
@@ -106,14 +104,17 @@ class Newcomer:
         if "reverse_dns" in block:  # No later run may ask a name server.
             Path("patternmart.toml").unlink()
 
+    def _csv(self, block):
+        Path("events.csv").write_text(block)
+
     def _json(self, block):
         Path("blobs.jsonl").write_text(block)
         self.type("patternmart load states blobs.jsonl --strict")
 
 
 def blocks(page):
-    text = page.read_text(encoding="utf-8")
-    return re.findall(r"^```(sh|console|sql|toml|json)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    fenced = r"(?ms)^```(sh|console|sql|toml|csv|json)\n(.*?)^```"
+    return re.findall(fenced, page.read_text(encoding="utf-8"))
 
 
 @pytest.fixture
