@@ -2,12 +2,14 @@
 
 import os
 import secrets
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
+from mart import eventually
 from patternmart import database, migrate
 
 EMPTY = "TEMPLATE template0 ENCODING 'UTF8'"
@@ -66,12 +68,34 @@ class CitusServer(Server):
 
     @contextmanager
     def database(self, options=EMPTY):
-        with super().database(options) as name:
-            self.on_workers(f"CREATE DATABASE {name} OWNER {self.owner} {options}")
-            try:
-                yield name
-            finally:
-                self.on_workers(f"DROP DATABASE {name} WITH (FORCE)")
+        name = f"{self.owner}_{secrets.token_hex(4)}"
+        self._when_unused(f"CREATE DATABASE {name} OWNER {self.owner} {options}")
+        try:
+            yield name
+        finally:
+            self._close(name)
+            self._when_unused(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def _close(self, name):
+        """Keeps Citus's daemons, which connect from node to node, from coming back."""
+        statement = f"ALTER DATABASE {name} ALLOW_CONNECTIONS false"
+        self.admin.execute(statement)
+        self.on_workers(statement)
+
+    def _when_unused(self, statement):
+        """On every node. A daemon that was just starting may still get into a closed database."""
+        evict = """SELECT pg_terminate_backend(pid)
+                   FROM pg_stat_activity JOIN pg_database USING (datname)
+                   WHERE NOT datallowconn AND datdba = %s::regrole"""
+
+        def succeeds(conn):
+            conn.execute(evict, [self.owner])
+            with suppress(psycopg.errors.ObjectInUse):
+                return conn.execute(statement)
+
+        for node in [None, *self.workers]:
+            with self.connect(worker=node) as conn:
+                eventually(partial(succeeds, conn))
 
     def join(self, name, workers):
         """Makes a cluster of an empty database on the coordinator and these workers."""
@@ -83,6 +107,10 @@ class CitusServer(Server):
             conn.execute("SELECT citus_set_coordinator_host(%s, %s)", address)
             for worker in workers:
                 conn.execute("SELECT citus_add_node(%s, %s)", worker)
+            if not workers:
+                conn.execute(
+                    "SELECT citus_set_node_property(%s, %s, 'shouldhaveshards', true)", address
+                )
 
     @contextmanager
     def distributed_template(self):
@@ -91,13 +119,7 @@ class CitusServer(Server):
             migrate.upgrade(self.url(name))
             with database.connect(self.url(name)) as conn:
                 migrate.distribute(conn, shards=4)
-            # Citus keeps backends in it, and a database in use cannot be cloned.
-            for statement in (
-                f"ALTER DATABASE {name} ALLOW_CONNECTIONS false",
-                f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'",
-            ):
-                self.admin.execute(statement)
-                self.on_workers(statement)
+            self._close(name)
             yield name
 
 
