@@ -56,7 +56,7 @@ def test_a_pull_killed_between_rows_of_one_time_loses_none(remote, conn, db_url,
         gate.execute("LOCK gate")
         with runner(db_url):
             (pid,) = waiting(conn)
-        conn.execute("SELECT pg_terminate_backend(%s, 10000)", [pid])
+        conn.execute("SELECT pg_terminate_backend(%s::integer, 10000)", [pid])
     assert len(amounts(conn)) == 2000
     remote.execute("UPDATE sales SET qty = 1")
     conn.execute("UPDATE patternmart.pull_cursors SET compared_at = now()")
