@@ -3,6 +3,10 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     c_bulk_rows CONSTANT integer := 100000;
     c_least_row_bytes CONSTANT integer := 64;
+    c_queue CONSTANT text := CASE TG_RELID
+        WHEN 'patternmart.events'::regclass THEN 'patternmart.input_queue'
+        ELSE patternmart.table_beside(TG_RELID, 'input_queue')
+    END;
     v_is_bulk boolean := TG_OP = 'TRUNCATE';
 BEGIN
     -- Once a statement has written half the events, building from it is cheaper than queueing.
@@ -29,8 +33,7 @@ BEGIN
             SELECT CASE sign WHEN 1 THEN 'added'::patternmart.input_change ELSE 'removed' END,
                    audience_id, audience_level, occurred_at, event, event_id
             FROM %s
-        $sql$, patternmart.table_beside(TG_RELID, 'input_queue'),
-            patternmart.signed_rows(TG_OP, TG_RELID));
+        $sql$, c_queue, patternmart.signed_rows(TG_OP, TG_RELID));
     END IF;
     RETURN NULL;
 END

@@ -9,7 +9,7 @@ DECLARE
     v_name text;
 BEGIN
     IF TG_WHEN = 'AFTER' THEN
-        EXECUTE format('DELETE FROM %s', TG_RELID::regclass);
+        EXECUTE format('DELETE FROM %s', patternmart.table_beside(TG_RELID, 'shard_calls'));
         RETURN NULL;
     END IF;
 

@@ -8,12 +8,15 @@ down_revision = "0010_operations"
 
 def upgrade() -> None:
     op.execute("""
+-- A trigger calls it as the owner, before a constraint of the table would be checked.
+CREATE DOMAIN patternmart.shard_routine AS text CHECK (VALUE IN (
+    'build_ranges', 'fold_ranges', 'requeue_inputs', 'update_states', 'wrong_states'
+));
+COMMENT ON DOMAIN patternmart.shard_routine IS 'The name of a routine that works on one shard.';
+
 CREATE TABLE patternmart.shard_calls (
     shard_key text COLLATE "C" NOT NULL,
-    -- The trigger calls it as the owner.
-    routine   text NOT NULL CONSTRAINT routine_works_on_one_shard CHECK (routine IN (
-        'build_ranges', 'fold_ranges', 'requeue_inputs', 'update_states', 'wrong_states'
-    )),
+    routine   patternmart.shard_routine NOT NULL,
     arguments jsonb NOT NULL,
     results   jsonb[]
 );

@@ -3,7 +3,14 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     v_shardid CONSTANT bigint := substring(p_table::text FROM '_([0-9]+)$')::bigint;
 BEGIN
-    IF v_shardid IS NULL THEN
+    -- On a worker that joins later, Citus opens every function to PUBLIC. The trigger functions
+    -- there run as the owner, so each comes here before it reads a row.
+    IF (pg_identify_object('pg_class'::regclass, p_table, 0)).schema
+        NOT IN ('patternmart', 'patternmart_copies')
+    THEN
+        RAISE 'The triggers of patternmart do not serve %.', p_table
+            USING ERRCODE = 'insufficient_privilege';
+    ELSIF v_shardid IS NULL THEN
         RETURN format('patternmart.%I', p_name);
     END IF;
     RETURN (
