@@ -13,6 +13,8 @@ BEGIN
             AND installed.identity = routine.oid::regprocedure::text
         WHERE routine.pronamespace = 'patternmart'::regnamespace
             AND routine.xmin <> pg_current_xact_id()::xid
+            -- These are written later, and have one signature. Shards that moved hold on to them.
+            AND routine.prorettype <> 'trigger'::regtype
     LOOP
         -- Whoever could call the old signature can call the new one.
         FOR v_grant IN

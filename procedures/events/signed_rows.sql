@@ -6,7 +6,9 @@ LANGUAGE sql STABLE AS $$
         WHEN 'INSERT' THEN 'SELECT 1 AS sign, * FROM new_rows'
         WHEN 'DELETE' THEN 'SELECT -1 AS sign, * FROM old_rows'
         WHEN 'UPDATE' THEN 'SELECT 1 AS sign, * FROM new_rows UNION ALL SELECT -1, * FROM old_rows'
-        WHEN 'TRUNCATE' THEN format('SELECT -1 AS sign, * FROM %s', p_table)
+        -- Citus fires this on the whole table, and again on each shard that has ever moved.
+        WHEN 'TRUNCATE' THEN format('SELECT -1 AS sign, * FROM %s WHERE %L',
+            p_table, p_table::text !~ '_[0-9]+$')
     END)
 $$;
 
