@@ -27,9 +27,7 @@ BEGIN
 
         IF v_placed.is_copy THEN
             v_table := format('patternmart_copies.%I', v_placed.name);
-            -- A cluster's dump leaves an outdated copy on the server that restores it.
             EXECUTE format($sql$
-                DROP TABLE IF EXISTS %1$s;
                 CREATE TABLE %1$s (LIKE patternmart.%2$I INCLUDING INDEXES);
                 INSERT INTO %1$s TABLE patternmart.%2$I;
             $sql$, v_table, v_placed.name);

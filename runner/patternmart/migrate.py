@@ -19,6 +19,10 @@ from psycopg import sql
 from patternmart import __version__, database, schema
 
 _WORKER_AREAS = ("cluster", "events", "replay", "states")
+_SHARD_TRIGGERS = (
+    *("capture_blobs", "capture_events", "capture_items", "capture_states"),
+    *("keep_out_forgotten", "run_shard_call"),
+)
 
 
 class Step(NamedTuple):
@@ -47,7 +51,7 @@ def distribute(conn: psycopg.Connection, shards: int | None, *, dry_run: bool = 
         conn.execute("SET LOCAL statement_timeout = 0")
         if shards:
             conn.execute("SELECT set_config('citus.shard_count', %s, true)", [str(shards)])
-        _execute(conn, [_install_step("distribute"), *_installation()])
+        _execute(conn, [*map(_install_step, ("drop_copies", "distribute")), *_installation()])
     return True
 
 
@@ -123,7 +127,12 @@ def _installation() -> Iterator[Step]:
     yield _install_step("set_aside")
     yield from (comment for _, comment in routines.values())
     yield from _kept_from_workers(_views_in_dependency_order())
-    yield from map(_read, schema.files("triggers/*.sql"))
+    triggers = schema.files("triggers/*.sql")
+    yield from (_read(path) for path in triggers if path.stem in _SHARD_TRIGGERS)
+    yield from _kept_from_workers(
+        _read(path) for path in triggers if path.stem not in _SHARD_TRIGGERS
+    )
+    yield _install_step("drop_copies")
     yield _install_step("retire")
     yield Step("the granted roles' rights", "CALL patternmart.renew_access();")
     yield Step(
