@@ -20,6 +20,10 @@ BEGIN
         $sql$) AS answer
         JOIN pg_dist_node USING (nodeid)
     ),
+    spread AS (
+        SELECT format('patternmart.%I', name)::regclass AS relation, distributed_by
+        FROM patternmart.placed_tables() WHERE NOT is_copy
+    ),
     need (is_met, problem) AS (
         SELECT string_to_array(split_part(extversion, '-', 1), '.')::integer[] >= '{13,2}',
                format('Citus is version %s, and 13.2 or later is needed.', extversion)
@@ -35,7 +39,8 @@ BEGIN
                'The coordinator has no address: SELECT citus_set_coordinator_host(HOST, PORT)'
         UNION ALL
         SELECT EXISTS (SELECT FROM pg_dist_node WHERE shouldhaveshards AND isactive),
-               'No node takes shards: SELECT citus_add_node(HOST, PORT)'
+               'No node takes shards: SELECT citus_add_node(HOST, PORT), or for a single node, '
+               'SELECT citus_set_node_property(HOST, PORT, ''shouldhaveshards'', true)'
         UNION ALL
         SELECT current_setting('citus.shard_replication_factor') = '1',
                'citus.shard_replication_factor must be 1.'
@@ -46,9 +51,26 @@ BEGIN
         SELECT current_setting('citus.enable_metadata_sync')::boolean,
                'citus.enable_metadata_sync must be on.'
         UNION ALL
+        SELECT false, format('Drop your trigger %I on %s. It would fire again for every stored row, '
+                             'on a worker.', tgname, relation)
+        FROM spread JOIN pg_trigger ON tgrelid = relation
+        WHERE NOT tgisinternal AND format('%I ON %s', tgname, relation)
+            NOT IN (SELECT identity FROM patternmart.installed_objects)
+        UNION ALL
+        SELECT false, format('Drop your foreign key %I on %s.', conname, conrelid::regclass)
+        FROM pg_constraint
+        WHERE contype = 'f' AND (conrelid IN (SELECT relation FROM spread))
+            <> (confrelid IN (SELECT relation FROM spread))
+        UNION ALL
+        SELECT attnum = ANY (indkey),
+               format('Your unique index %s must include %I.', indexrelid::regclass, attname)
+        FROM spread
+        JOIN pg_index ON indrelid = relation AND indisunique
+        JOIN pg_attribute ON (attrelid, attname) = (relation, distributed_by)
+        UNION ALL
         SELECT test.is_met, format('%s: %s', node.name, test.problem)
         FROM node, LATERAL (VALUES
-            (node.success, node.result),
+            (node.success, format('%s. Is it up, and does it let %I in?', node.result, current_user)),
             ((facts -> 'fires_triggers')::boolean, 'citus.enable_unsafe_triggers must be on.'),
             ((facts -> 'prepares')::boolean, 'max_prepared_transactions must be above 0.'),
             ((facts -> 'creates')::boolean, format('%I needs CREATE on the database.', current_user)),
