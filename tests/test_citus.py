@@ -7,6 +7,7 @@ import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import product
 
 import psycopg
 import pytest
@@ -15,7 +16,7 @@ from psycopg.conninfo import make_conninfo
 import commands
 import test_examples
 import test_invariant
-from everything import ANN, fill, results
+from everything import ANN, dump, fill, results
 from mart import BUYER, add, define, differences, eventually, histogram, rows, run
 from patternmart import database, migrate
 
@@ -79,6 +80,66 @@ def test_every_missing_precondition_is_named_and_nothing_changes(
     assert f"{workers[0][1]}: citus.enable_unsafe_triggers must be on" in result.stderr
     assert "citus.shard_replication_factor must be 1" in result.stderr
     assert rows(conn, "SELECT patternmart.is_distributed()") == [(False,)]
+
+
+def test_a_users_objects_that_shards_cannot_keep_are_named(undistributed, cli):
+    conn, url = undistributed
+    conn.execute("""
+        SET citus.enable_ddl_propagation = off;
+        CREATE TABLE customers (id text PRIMARY KEY);
+        ALTER TABLE patternmart.events
+            ADD CONSTRAINT my_key FOREIGN KEY (audience_id) REFERENCES customers;
+        CREATE UNIQUE INDEX my_index ON patternmart.events (event_id);
+        CREATE UNIQUE INDEX my_harmless_index ON patternmart.events (event_id, audience_id);
+        CREATE TRIGGER my_trigger BEFORE UPDATE ON patternmart.events
+            FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
+    """)
+    result = cli("distribute", "--dry-run", "--db", url)
+    assert result.exit_code == 1
+    assert sorted(re.findall(r"my_\w+", result.stderr)) == ["my_index", "my_key", "my_trigger"]
+
+
+@pytest.mark.citus
+def test_a_shard_call_of_another_routine_is_refused_before_it_runs(conn):
+    with pytest.raises(psycopg.errors.CheckViolation):
+        conn.execute("INSERT INTO patternmart.shard_calls VALUES ('0', 'no_such_routine', '[]')")
+
+
+@pytest.mark.citus
+@pytest.mark.parametrize("schemas", ["patternmart", "patternmart*"])
+def test_a_dump_restores_to_one_server(citus, conn, cli, db_url, schemas):
+    fill(conn, cli)
+    script = dump(db_url, "--schema", schemas)
+    with citus.database() as name:
+        assert commands.psql(citus.url(name), script).stderr.count("ERROR") == 0
+        cli = with_db(cli, citus.url(name))
+        for command in ("migrate", "rebuild", "verify"):
+            assert cli(command).exit_code == 0
+        with database.connect(citus.url(name)) as restored:
+            assert results(restored, "pattern_progress") == results(conn, "pattern_progress")
+        assert cli("forget", ANN).exit_code == 0
+        assert ANN not in dump(citus.url(name))
+
+
+@pytest.mark.citus
+def test_a_dump_restores_to_a_new_cluster(citus, conn, cli, db_url, tmp_path):
+    fill(conn, cli)
+    add(conn, "abc")
+    dump(db_url, "--format", "custom", "--schema", "patternmart", "--file", tmp_path / "dump")
+    run(conn)
+    with citus.database() as name:
+        citus.join(name, citus.workers)
+        restore = commands.run(
+            commands.client_program("pg_restore"),
+            *("--single-transaction", "--no-owner", "--dbname", citus.url(name), tmp_path / "dump"),
+            PGOPTIONS="-c citus.enable_ddl_propagation=off",
+        )
+        assert restore.returncode == 0, restore.stderr
+        cli = with_db(cli, citus.url(name))
+        for command in ("migrate", "distribute --shards 2", "rebuild", "verify"):
+            assert cli(*command.split()).exit_code == 0
+        with database.connect(citus.url(name)) as restored:
+            assert results(restored, "pattern_progress") == results(conn, "pattern_progress")
 
 
 def test_distribute_keeps_all_data_and_the_work_pending(citus, undistributed, cli):
@@ -218,7 +279,9 @@ def test_a_worker_that_crashes_during_a_run_costs_nothing(citus, workers, conn, 
     assert histogram(conn, "timed") == {1: 400, 2: 200}
 
 
-def test_a_run_after_adding_a_worker_and_rebalancing_is_exact(citus, workers, undistributed, cli):
+@pytest.fixture
+def rebalanced(citus, workers, undistributed, cli):
+    """Half the shards have moved to a new worker, with work pending."""
     conn, url = undistributed
     define(conn, buyer=BUYER, timed=TIMED)
     assert cli("distribute", "--shards", 4, "--db", url).exit_code == 0
@@ -234,8 +297,33 @@ def test_a_run_after_adding_a_worker_and_rebalancing_is_exact(citus, workers, un
         )
     ports = "SELECT nodeport FROM citus_shards WHERE table_name = 'patternmart.events'::regclass"
     assert sorted(rows(conn, ports)) == sorted([worker[1:] for worker in workers[:2]] * 2)
+    return conn, url
 
+
+def test_a_run_after_adding_a_worker_and_rebalancing_is_exact(rebalanced, cli):
+    conn, url = rebalanced
+    assert cli("migrate", "--db", url).exit_code == 0
     add(conn, map(str, range(300, 700)))
     run(conn)
     assert (histogram(conn), differences(conn)) == ({1: 300, 2: 300, 3: 100}, [])
     assert histogram(conn, "timed") == {1: 300, 2: 400}
+
+    conn.execute("TRUNCATE patternmart.uaci_etlpatternstate, patternmart.uaci_etlpatternstateitem")
+    assert cli("rebuild", "--db", url).exit_code == 0
+    assert (histogram(conn), differences(conn)) == ({1: 300, 2: 300, 3: 100}, [])
+
+
+def test_definers_on_a_new_worker_refuse_other_tables(citus, workers, rebalanced):
+    conn, _ = rebalanced
+    definers = """SELECT oid::regproc::text FROM pg_proc
+                  WHERE prosecdef AND pronamespace = 'patternmart'::regnamespace"""
+    with citus.connect(conn.info.dbname, workers[1]) as worker:
+        worker.execute("SET citus.enable_ddl_propagation = off; CREATE TEMP TABLE mine_1 ()")
+        functions = rows(worker, definers)
+        assert functions
+        for (function,), timing in product(functions, ("BEFORE", "AFTER")):
+            with pytest.raises(psycopg.Error, match="do not serve"), worker.transaction():
+                worker.execute(
+                    f"CREATE TRIGGER mine {timing} INSERT ON mine_1 EXECUTE FUNCTION {function}();"
+                    "INSERT INTO mine_1 DEFAULT VALUES"
+                )
