@@ -184,6 +184,15 @@ def test_a_log_loaded_later_loses_their_whole_session_and_no_other(conn, cli, db
     assert (traces(db_url), web.select("path")) == ([], ["/later", "/other"])
 
 
+def test_the_part_of_their_session_that_an_earlier_log_brought_goes_too(conn, cli, db_url):
+    web = Web(conn, cli)
+    apply(conn)
+    forget(cli)
+    web.run(line("10:00", "/find?q=x.example", extra="vid=a"), line("10:02", extra="vid=b"))
+    web.run(line("10:01", f"/login?cid={ANN}", extra="vid=a"))
+    assert (traces(db_url), web.select("path")) == ([], ["/"])
+
+
 def test_a_rejected_line_is_blanked_though_json_escapes_the_id(conn, cli):
     ids = "zoë/🙂", "josé", "\0", "\ud83d"
     lines = [json.dumps({"user_id": who, "event": "a", "timestamp": "never"}) for who in ids]

@@ -9,6 +9,7 @@ DECLARE
     v_queries bigint[];
     v_referrers bigint[];
     v_erased bigint;
+    v_has_older boolean;
 BEGIN
     IF NOT EXISTS (TABLE patternmart.tombstones) THEN
         RETURN 0;
@@ -38,9 +39,12 @@ BEGIN
         SELECT ctid FROM patternmart.log_hits
         WHERE occurred_at >= v_from AND occurred_at < v_before
             AND (client_id = ANY (v_clients) OR query_id = ANY (v_queries))
+    ),
+    erased AS (
+        DELETE FROM patternmart.log_hits WHERE ctid = ANY (ARRAY(TABLE theirs))
+        RETURNING xmin <> pg_current_xact_id()::xid AS is_older
     )
-    DELETE FROM patternmart.log_hits WHERE ctid = ANY (ARRAY(TABLE theirs));
-    GET DIAGNOSTICS v_erased = ROW_COUNT;
+    SELECT count(*), bool_or(is_older) INTO v_erased, v_has_older FROM erased;
 
     IF p_loaded IS NULL THEN
         DELETE FROM patternmart.displaced_hits AS hit
@@ -68,7 +72,8 @@ BEGIN
     DELETE FROM patternmart.log_queries WHERE query_id = ANY (v_queries);
     DELETE FROM patternmart.log_referrers WHERE referrer_id = ANY (v_referrers);
     IF p_loaded IS NOT NULL THEN
-        CALL patternmart.drop_unused_log_values(p_loaded);
+        -- The texts of a session's part that an earlier load brought are not among this one's.
+        CALL patternmart.drop_unused_log_values(CASE WHEN v_has_older THEN NULL ELSE p_loaded END);
     END IF;
     RETURN v_erased;
 END
