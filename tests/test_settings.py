@@ -1,10 +1,13 @@
 """`apply`: what it stores, what it shows, and what it refuses."""
 
 import json
+import re
 import textwrap
 
 import psycopg
 import pytest
+
+from weblogs import line
 
 SHOP = """
 [settings]
@@ -179,6 +182,12 @@ def test_the_difference_gives_a_setting_s_unit_and_no_salt(apply):
         "add     sites.shop: salt = ***",
     ]
     assert apply(text.replace("first", "second")).stdout == "change  sites.shop.salt: *** -> ***\n"
+
+
+def test_naming_an_id_that_stored_hits_lack_gets_a_warning(apply, cli):
+    assert cli("load", "logs", "-", input=line(path="/?sid=1&uid=2") + "\n").exit_code == 0
+    said = apply('sites.shop.visitor_id = ["cookie:v", "query:sid", "query:uid", "user"]').stderr
+    assert re.findall('"(.*)" was not kept', said) == ["cookie:v", "query:sid"]
 
 
 def test_only_remove_drops_what_the_file_lacks(apply, conn):

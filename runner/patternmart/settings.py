@@ -42,8 +42,8 @@ def apply_document(
 ) -> None:
     """Stores the settings, shows what changed, and warns of listed events never seen."""
     try:
-        new_cookies = conn.execute(
-            "SELECT * FROM patternmart.newly_named_cookies(%s::jsonb)", (document,)
+        new_ids = conn.execute(
+            "SELECT * FROM patternmart.newly_named_ids(%s::jsonb)", (document,)
         ).fetchall()
         difference = conn.execute(
             "SELECT * FROM patternmart.apply_settings(%s::jsonb, %s, %s)",
@@ -66,9 +66,9 @@ def apply_document(
     else:
         say("Dry run: nothing was stored." if dry_run else "Applied. The next run adopts it.")
 
-    for (cookie,) in new_cookies:
+    for (source,) in new_ids:
         say(
-            f'Warning: the cookie "{cookie}" was not kept from the logs loaded so far. '
+            f'Warning: "{source}" was not kept from the logs loaded so far. '
             "To use it there, load each again with --replace ID."
         )
     unseen = conn.execute("SELECT * FROM patternmart.unseen_events(%s::jsonb)", (document,))
