@@ -225,6 +225,11 @@ def runs_exactly(conn):
     return differences(conn) == []
 
 
+def as_document(settings):
+    """No TOML file gives half a surrogate pair."""
+    return json.dumps(settings, ensure_ascii=False).encode(errors="replace").decode()
+
+
 def csv_line(cells):
     csv.writer(text := io.StringIO(), lineterminator="").writerow(cells)
     return text.getvalue()
@@ -346,13 +351,13 @@ def test_damaged_settings_are_refused_or_else_work(fuzz, load, conn, tmp_path):
         # Mistakes pile up for as long as they are accepted.
         for _ in range(6):
             damaged = fuzz.damaged_value(document, *ODD_VALUES)
-            if is_accepted(apply_document, conn, json.dumps(damaged), remove=True):
+            if is_accepted(apply_document, conn, as_document(damaged), remove=True):
                 document = damaged
         hits = [f"{text} {number}" for text in LOGS["common"][2]]
         assert load("logs", hits) or "--site" in load.refusal
         run(conn)
         sources = {"sources": {"erp": fuzz.damaged_value(SOURCE, *ODD_VALUES)}}
-        is_accepted(apply_document, conn, json.dumps(sources), dry_run=True)
+        is_accepted(apply_document, conn, as_document(sources), dry_run=True)
     assert differences(conn) == []
 
 

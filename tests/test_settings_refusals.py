@@ -72,6 +72,8 @@ REFUSALS = [
     (DERIVED + '[events.E]\nevent = "b"', 'events.e: is the same event as "E"'),
     (DERIVED + "where = 'amount >= 1'", "events.e.where: is not an SQL/JSON path"),
     (DERIVED + "where = '$.a like_regex \"(\"'", "is not an SQL/JSON path"),
+    (DERIVED + "where = '$.a > 1é'", "is not an SQL/JSON path"),
+    (DERIVED + f"where = '${'[0]' * 4000} > 1'", "at most 5,000 bytes"),
     (DERIVED + "where = '$.amount'", "must be a predicate"),
     (DERIVED + "where = '$ ? (@.amount > 1)'", "must be a predicate"),
     (DERIVED + "where = '$amount > 1'", "cannot use variables"),

@@ -5,12 +5,19 @@ DECLARE
     v_printed text;
     v_syntax  text;
 BEGIN
+    -- A far longer one can parse, and yet exhaust the stack in every run.
+    IF octet_length(p_text) > 5000 THEN
+        RAISE 'must be at most 5,000 bytes.' USING ERRCODE = 'PM101';
+    END IF;
     BEGIN
         v_printed := p_text::jsonpath::text;
     EXCEPTION
     WHEN syntax_error OR data_exception OR feature_not_supported OR statement_too_complex THEN
-        RAISE 'is not an SQL/JSON path (%). An example is %.', SQLERRM, c_example
-            USING ERRCODE = 'PM101';
+        -- The parser quotes one byte, which may be half of a character.
+        RAISE 'is not an SQL/JSON path (%). An example is %.', CASE
+            WHEN octet_length(p_text) = length(p_text) THEN SQLERRM
+            ELSE split_part(SQLERRM, ' at or near', 1)
+        END, c_example USING ERRCODE = 'PM101';
     END;
 
     -- PostgreSQL prints every key, variable and string in quotes; emptied, they leave the syntax.

@@ -66,7 +66,8 @@ class Headers:
         """The header of each field that has one; two for a date and a time that stand apart."""
         matched = {}
         for name, ranked in self.candidates(headers).items():
-            best = sorted((it for rank, it in ranked if rank == min(ranked)[0]), key=plain_header)
+            top, _ = min(ranked)
+            best = sorted((it for rank, it in ranked if rank == top), key=plain_header)
             if len(best) > 1 and list(map(plain_header, best)) != ["date", "time"]:
                 raise BadInput(
                     f"Both {quoted(best[0])} and {quoted(best[1])} could be the {name}.",
