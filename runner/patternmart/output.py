@@ -49,6 +49,8 @@ def show(text: str, *, flush: bool = False) -> None:
 
 def printable(text: str) -> str:
     """The text on one line, with whatever a terminal would obey spelled out as an escape."""
+    if text.isprintable():
+        return text
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
@@ -116,12 +118,16 @@ def _text(value: object) -> str:
             return value
         case None:
             return ""
-        case bool() | dict() | list() | tuple():
-            return to_json(value)
-        case float() | Decimal():
-            return f"{Decimal(str(value)):f}"
+        case int() if not isinstance(value, bool):
+            return str(value)
         case datetime() if value.tzinfo:
             return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
+        case Decimal():
+            return f"{value:f}"
+        case float():
+            return _text(Decimal(str(value)))
+        case bool() | dict() | list() | tuple():
+            return to_json(value)
         case date():
             return value.isoformat()
         case timedelta():
