@@ -6,7 +6,7 @@ BEGIN
     PERFORM patternmart.erase_hits(coalesce(range_merge(range_agg(period)), '(,)'))
     FROM patternmart.log_changes
     WHERE stage = 'web' AND NOT lower_inf(period);
-    PERFORM patternmart.mask_log_values(true);
+    PERFORM patternmart.mask_log_values(NULL);
     RETURN NULL;
 END
 $$;

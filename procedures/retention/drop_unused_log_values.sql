@@ -1,7 +1,8 @@
 CREATE OR REPLACE PROCEDURE patternmart.drop_unused_log_values(p_loaded tstzrange)
-LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET enable_nestloop = off AS $$
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan
+SET enable_nestloop = off SET enable_mergejoin = off AS $$
 BEGIN
-    WITH used AS MATERIALIZED (
+    WITH reference AS (
         SELECT client_id, request_id, query_id, referrer_id
         FROM patternmart.log_hits
         WHERE occurred_at >= coalesce(lower(p_loaded), '-infinity')
@@ -14,6 +15,9 @@ BEGIN
         SELECT click.client_id, NULL, click.query_id, click.referrer_id
         FROM patternmart.visits, unnest(clicks) AS click
         WHERE p_loaded IS NULL AND started_at < (SELECT patternmart.pruned_before())
+    ),
+    used AS MATERIALIZED (
+        SELECT * FROM reference GROUP BY GROUPING SETS (client_id, request_id, query_id, referrer_id)
     ),
     clients AS (
         DELETE FROM patternmart.log_clients AS kept

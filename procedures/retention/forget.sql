@@ -23,10 +23,12 @@ BEGIN
     what := 'hits';
     erased := patternmart.erase_hits(NULL);
     RETURN NEXT;
-    CALL patternmart.drop_unused_log_values(NULL);
+    IF erased > 0 THEN
+        CALL patternmart.drop_unused_log_values(NULL);
+    END IF;
 
     what := 'URLs of others, now masked';
-    erased := patternmart.mask_log_values(false);
+    erased := patternmart.mask_log_values(p_id);
     RETURN NEXT;
     CALL patternmart.mask_frozen_pages();
     CALL patternmart.catch_up_web();

@@ -1,5 +1,5 @@
 -- A row keeps its id, so that hits need no change and a later load finds the value known.
-CREATE OR REPLACE FUNCTION patternmart.mask_log_values(p_only_new boolean) RETURNS bigint
+CREATE OR REPLACE FUNCTION patternmart.mask_log_values(p_id text) RETURNS bigint
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
     v_salt CONSTANT bytea := (SELECT salt FROM patternmart.erasure);
@@ -14,21 +14,21 @@ BEGIN
     WITH requests AS (
         UPDATE patternmart.log_requests
         SET logged_path = patternmart.without_forgotten_ids(logged_path, v_salt)
-        WHERE (NOT p_only_new OR xmin = pg_current_xact_id()::xid)
+        WHERE patternmart.may_need_mask(logged_path, xmin, p_id)
             AND logged_path <> patternmart.without_forgotten_ids(logged_path, v_salt)
         RETURNING request_id
     ),
     queries AS (
         UPDATE patternmart.log_queries
         SET query = patternmart.without_forgotten_ids(query, v_salt)
-        WHERE (NOT p_only_new OR xmin = pg_current_xact_id()::xid)
+        WHERE patternmart.may_need_mask(query, xmin, p_id)
             AND query <> patternmart.without_forgotten_ids(query, v_salt)
         RETURNING query_id
     ),
     referrers AS (
         UPDATE patternmart.log_referrers
         SET referrer = patternmart.without_forgotten_ids(referrer, v_salt)
-        WHERE (NOT p_only_new OR xmin = pg_current_xact_id()::xid)
+        WHERE patternmart.may_need_mask(referrer, xmin, p_id)
             AND referrer <> patternmart.without_forgotten_ids(referrer, v_salt)
         RETURNING referrer_id
     )
@@ -48,7 +48,7 @@ BEGIN
     WHERE rule.query_id = query.query_id AND rule.query_id = ANY (v_queries);
 
     -- A load has queued its own hits.
-    IF NOT p_only_new AND v_requests || v_queries <> '{}' THEN
+    IF p_id IS NOT NULL AND v_requests || v_queries <> '{}' THEN
         PERFORM patternmart.mark_hits(range_agg(tstzrange(start, start + interval '15 minutes')))
         FROM patternmart.log_hits, patternmart.quarter_hour(occurred_at) AS start
         WHERE request_id = ANY (v_requests) OR query_id = ANY (v_queries);
@@ -58,5 +58,6 @@ END
 $$;
 
 COMMENT ON FUNCTION patternmart.mask_log_values IS
-    'Masks forgotten ids in the logs'' paths, queries and referrers: all, or those new in this '
-    'transaction. Returns how many changed. Call erase_hits first, which goes by those ids.';
+    'Masks forgotten ids in the logs'' paths, queries and referrers: those that may hold p_id '
+    'or, without one, those new in this transaction. Returns how many changed. Call erase_hits '
+    'first, which goes by those ids.';
