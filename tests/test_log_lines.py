@@ -343,3 +343,11 @@ def test_lines_go_to_the_site_of_their_host(web):
     web.apply(sites=sites | {"stray": {"hosts": ["stray.example"]}})
     web.run()
     assert web.select("site", "sessions") == ["blog", "shop", "stray"]
+
+
+def test_caddy_s_wall_time_is_utc_unless_the_load_names_a_zone(web):
+    web.apply(settings={"timezone": "Asia/Tokyo"})
+    hit = '{"ts": "2024/03/01 10:00:00", "request": {"uri": "%s"}, "status": 200}'
+    web.load(hit % "/utc")
+    web.load(hit % "/local", options=["--timezone", "Europe/Vienna"])
+    assert web.select("path, to_char(occurred_at, 'HH24')") == [("/local", "09"), ("/utc", "10")]

@@ -94,11 +94,11 @@ def load(
         raise BadInput("Logs are not read as tables.", "Describe their lines with --log-format.")
     if kind in (Kind.catalog, Kind.profiles) and (first_day or last_day):
         raise BadInput(f"--from and --to do not apply to {kind}, whose rows have no time.")
+    choices = _choices(column or [])
     reading = ReadOptions(
-        _choices(column or []), encoding, date_format, decimal_mark, sheet, site, log_format
+        choices, encoding, date_format, decimal_mark, sheet, site, log_format, timezone
     )
     options = LoadOptions(
-        timezone=timezone,
         first_day=first_day and first_day.date(),
         last_day=last_day and last_day.date(),
         replace=replace,

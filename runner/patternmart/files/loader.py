@@ -102,7 +102,7 @@ def load_file(
         with conn.transaction() as transaction:
             # The ledger is read after waiting for its lock, so it needs a fresh snapshot.
             conn.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-            conn.execute("SELECT patternmart.use_load_timezone(%s)", [options.timezone])
+            conn.execute("SELECT patternmart.use_load_timezone(%s)", [reading.timezone])
             outcome = _Load(conn, reader, batches, options, rejects).run(name)
             if options.dry_run or not (outcome.read or outcome.replaced):
                 raise psycopg.Rollback(transaction)

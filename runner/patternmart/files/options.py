@@ -16,13 +16,13 @@ class ReadOptions:
     sheet: str | None = None
     site: str | None = None
     log_format: str | None = None
+    timezone: str | None = None
 
 
 @dataclass(frozen=True)
 class LoadOptions:
     """Which of a file's rows are wanted, and how they relate to earlier imports."""
 
-    timezone: str | None = None
     first_day: date | None = None
     last_day: date | None = None
     replace: int | None = None

@@ -37,7 +37,7 @@ def load_and_report(
             for warning in _warnings(outcome, options):
                 say(f"{name}: {printable(warning)}")
             summary = _summary(outcome, options)
-            if not outcome.is_new and (reading != ReadOptions() or options.timezone):
+            if not outcome.is_new and reading != ReadOptions():
                 summary += f". To read it with other options, use --replace {outcome.import_id}"
             show(f"{name}: {summary}.")
     if refused:

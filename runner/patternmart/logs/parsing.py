@@ -18,13 +18,14 @@ from patternmart.logs.w3c import Header, split_w3c
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _TIME = pl.Datetime("us", "UTC")
+_CADDY_WALL_TIME = "%Y/%m/%d %H:%M:%S%.f"
 _TIME_FORMATS = (
     "%d/%b/%Y:%H:%M:%S %z",
     "%Y-%m-%dT%H:%M:%S%.f%#z",
     "%Y-%m-%dT%H:%M:%S%.f",
     "%Y-%m-%d %H:%M:%S%.f%#z",
     "%Y-%m-%d %H:%M:%S%.f",
-    "%Y/%m/%d %H:%M:%S%.f",
+    _CADDY_WALL_TIME,
 )
 
 
@@ -36,7 +37,7 @@ class LogLines(Lines):
 
 
 def parse(
-    lines: LogLines, custom: CustomFormat | None, zone: str
+    lines: LogLines, custom: CustomFormat | None, zone: str, *, is_zone_stated: bool
 ) -> tuple[pl.DataFrame, dict[int, str]]:
     """The fields of the readable lines, and a reason for the index of each other line."""
     splitters: list[Callable[[pl.Series], pl.DataFrame]] = [split_common, split_alb, split_json]
@@ -59,8 +60,11 @@ def parse(
 
     hits = pl.concat(found)
     formats = (custom.time_format,) if custom and custom.time_format else _TIME_FORMATS
+    zones = dict.fromkeys(formats, zone)
+    if not (custom or is_zone_stated):
+        zones[_CADDY_WALL_TIME] = "UTC"  # Caddy writes local time only if told to.
     hits = hits.with_columns(
-        time=_times(hits["time"], formats, zone),
+        time=_times(hits["time"], zones),
         status=_number("status", pl.Int16, 999),
         bytes=_number("bytes", pl.Int64, 10**15),
     )
@@ -90,9 +94,10 @@ def _number(name: str, dtype: type[pl.DataType], most: int) -> pl.Expr:
     return pl.when(is_absent).then(pl.lit(0, dtype)).when(number.is_between(0, most)).then(number)
 
 
-def _times(texts: pl.Series, formats: tuple[str, ...], zone: str) -> pl.Series:
+def _times(texts: pl.Series, zones: dict[str, str]) -> pl.Series:
+    """`zones` has the formats to try, each with its zone where it gives no offset."""
     times = pl.repeat(None, len(texts), dtype=_TIME, eager=True)
-    for form in formats:
+    for form, zone in zones.items():
         if not times.has_nulls():
             break
         try:

@@ -59,6 +59,7 @@ class Logs:
             "utf-8" if source.signature.startswith(b"\0") else None
         )
         self._site = options.site
+        self._is_zone_stated = bool(options.timezone)
         self._custom = CustomFormat(options.log_format) if options.log_format else None
         self._origin_ids: set[int] = set()
         self._sample = pl.Series(dtype=pl.Int64)
@@ -79,7 +80,7 @@ class Logs:
 
     def rows(self, lines: Lines) -> Rows:
         assert isinstance(lines, LogLines)
-        hits, faults = parse(lines, self._custom, self._zone)
+        hits, faults = parse(lines, self._custom, self._zone, is_zone_stated=self._is_zone_stated)
         if self._needs_hosts and hits["host"].fill_null("-").is_in(["", "-"]).any():
             raise BadInput(
                 "The file has lines without a host, and there are several sites.",
