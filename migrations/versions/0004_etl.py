@@ -203,6 +203,9 @@ CREATE TYPE patternmart.pattern_state AS (
 );
 COMMENT ON TYPE patternmart.pattern_state IS 'A state row with its items, in byte order of name.';
 
+CREATE TYPE patternmart.gains AS (points integer, times timestamptz[]);
+COMMENT ON TYPE patternmart.gains IS 'Progress rises by these points at each of these times.';
+
 CREATE TYPE patternmart.replay_rule AS (
     patternid   integer,
     target      integer,

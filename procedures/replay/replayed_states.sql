@@ -1,6 +1,6 @@
 CREATE OR REPLACE FUNCTION patternmart.replayed_states(
     p_scopes patternmart.scope[], p_clock timestamptz
-) RETURNS TABLE (method patternmart.state_method, state patternmart.pattern_state)
+) RETURNS SETOF patternmart.pattern_state
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF cardinality(p_scopes) = 0 THEN
@@ -8,18 +8,28 @@ BEGIN
     END IF;
 
     RETURN QUERY
-    WITH timeline AS (
-        SELECT event.audience_id COLLATE "C", event.patternid, event.audience_level COLLATE "C",
-               array_agg(event.occurred_at ORDER BY event.occurred_at)
-                   FILTER (WHERE event.number IS NOT NULL) AS times,
-               array_agg(event.number ORDER BY event.occurred_at)
-                   FILTER (WHERE event.number IS NOT NULL) AS numbers,
-               max(event.occurred_at) FILTER (WHERE event.number IS NULL) AS reset_at
-        FROM patternmart.listed_occurrences(p_scopes, p_clock) AS event
-        GROUP BY 1, 2, 3
+    -- One sort here costs less than two in every group.
+    WITH occurrence AS (
+        SELECT event.audience_id COLLATE "C", listed.patternid, event.audience_level COLLATE "C",
+               event.occurred_at, listed.number
+        FROM unnest(p_scopes) AS scope
+        CROSS JOIN LATERAL patternmart.scoped_events(scope) AS event
+        JOIN pattern_events AS listed ON listed.source_key = patternmart.event_key(event.event)
+        WHERE listed.patternid = ANY (scope.patternids)
+            AND patternmart.is_admitted(event.occurred_at, event.properties, p_clock,
+                listed.starts_at, listed.ends_at, listed.predicate)
+        ORDER BY 1, 2, 3, 4
+    ),
+    timeline AS (
+        SELECT audience_id, patternid, audience_level,
+               array_agg(occurred_at) FILTER (WHERE number IS NOT NULL) AS times,
+               array_agg(number) FILTER (WHERE number IS NOT NULL) AS numbers,
+               max(occurred_at) FILTER (WHERE number IS NULL) AS reset_at
+        FROM occurrence
+        GROUP BY audience_id, patternid, audience_level
     ),
     pattern AS MATERIALIZED (
-        SELECT stored.patternid, stored.method,
+        SELECT stored.patternid,
                ROW(
                    patternid, target, eventnames, weights, caps, steps, within, rolling, reset_idle,
                    reset_after
@@ -27,7 +37,7 @@ BEGIN
         FROM pattern_rules AS stored
     ),
     replayed AS (
-        SELECT pattern.method, patternmart.replay_timeline(
+        SELECT patternmart.replay_timeline(
             timeline.audience_id, timeline.audience_level, pattern.rule, timeline.times,
             timeline.numbers, timeline.reset_at, p_clock
         ) AS state
@@ -37,7 +47,7 @@ BEGIN
         -- Keeps the filter below from calling the function a second time.
         OFFSET 0
     )
-    SELECT replayed.method, replayed.state FROM replayed WHERE (replayed.state).progress > 0;
+    SELECT (replayed.state).* FROM replayed WHERE (replayed.state).progress > 0;
 END
 $$;
 

@@ -24,13 +24,16 @@ LANGUAGE sql STABLE AS $$
                  blob.updated_at DESC, blob.content DESC
     )
     SELECT newest.audience_id, newest.patternid, newest.audience_level, newest.updated_at,
-           listed.eventname, listed.weight, listed.cap, listed.target, entry.value::integer
+           listed.eventname, listed.weight, listed.cap, listed.target,
+           least(sum(entry.value::integer), 2147483647)::integer
     FROM newest
     CROSS JOIN LATERAL jsonb_each(newest.counts) AS entry
     JOIN pattern_events AS listed
         ON listed.patternid = newest.patternid
         AND listed.source_key = patternmart.event_key(entry.key)
     WHERE entry.value::integer > 0
+    -- A blob may spell one event in several ways.
+    GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
 $$;
 
 COMMENT ON FUNCTION patternmart.blob_counts IS

@@ -1,51 +1,48 @@
 CREATE OR REPLACE FUNCTION patternmart.counted_states(
     p_scopes patternmart.scope[], p_clock timestamptz
-) RETURNS TABLE (
-    audience_id text, patternid integer, audience_level text, progress integer, score bigint,
-    is_met boolean, blob_time timestamptz, eventnames text[], occurrences integer[]
-)
+) RETURNS SETOF patternmart.pattern_state
 LANGUAGE sql STABLE AS $$
-    -- A function's results lose their collation, and the items must be in byte order.
     WITH item AS (
-        (
-            SELECT event.audience_id COLLATE "C", event.patternid, event.audience_level COLLATE "C",
-                   event.eventname COLLATE "C", event.weight, event.cap, event.target,
-                   count(*) AS occurrences, NULL::timestamptz AS blob_time
-            FROM patternmart.listed_occurrences(
-                patternmart.narrowed_scopes(p_scopes, 'count'), p_clock
-            ) AS event
-            GROUP BY 1, 2, 3, 4, 5, 6, 7
-            -- Each side sorts itself, so that the whole is merged and not sorted again.
-            ORDER BY 1, 2, 3, 4
-        ) UNION ALL (
-            SELECT blob.audience_id COLLATE "C", blob.patternid, blob.audience_level COLLATE "C",
-                   blob.eventname COLLATE "C", blob.weight, blob.cap, blob.target,
-                   least(sum(blob.occurrences), 2147483647), blob.updated_at
-            FROM patternmart.blob_counts(patternmart.narrowed_scopes(p_scopes, 'blob'), p_clock) AS blob
-            GROUP BY 1, 2, 3, 4, 5, 6, 7, 9
-            ORDER BY 1, 2, 3, 4
-        )
+        SELECT audience_id, patternid, audience_level, eventname, weight, cap, target,
+               cardinality(times) AS occurrences, ROW(weight, times[:cap])::patternmart.gains AS gains
+        FROM patternmart.listed_times(patternmart.narrowed_scopes(p_scopes, 'count'), p_clock)
+        UNION ALL
+        -- A blob that meets its pattern does so all at once.
+        SELECT audience_id, patternid, audience_level, eventname, weight, cap, target,
+               occurrences, ROW(target, ARRAY[updated_at])::patternmart.gains
+        FROM patternmart.blob_counts(patternmart.narrowed_scopes(p_scopes, 'blob'), p_clock)
+    ),
+    -- A function's results lose their collation, and the items must be in byte order.
+    sorted AS (
+        SELECT audience_id COLLATE "C", patternid, audience_level COLLATE "C", eventname COLLATE "C",
+               weight, cap, target, occurrences, gains
+        FROM item
         ORDER BY 1, 2, 3, 4
     ),
     state AS (
-        SELECT item.audience_id, item.patternid, item.audience_level,
+        SELECT audience_id, patternid, audience_level,
                -- Capping each term keeps the sum out of numeric, which is slow.
-               sum(least(
-                   patternmart.points(item.occurrences, item.weight, item.cap), item.target
-               )::integer) AS points,
-               min(item.target) AS target,
-               sum(item.weight * item.occurrences)::bigint AS score,
-               min(item.blob_time) AS blob_time,
-               array_agg(item.eventname) AS eventnames,
-               array_agg(item.occurrences::integer) AS occurrences
-        FROM item
-        GROUP BY item.audience_id, item.patternid, item.audience_level
+               sum(least(patternmart.points(occurrences, weight, cap), target)::integer) AS points,
+               min(target) AS target,
+               sum(weight::bigint * occurrences)::bigint AS score,
+               array_agg(eventname) AS eventnames,
+               array_agg(occurrences) AS occurrences,
+               array_agg(gains) AS gains
+        FROM sorted
+        GROUP BY audience_id, patternid, audience_level
     )
-    SELECT state.audience_id, state.patternid, state.audience_level,
-           least(state.points, state.target)::integer, state.score, state.points >= state.target,
-           state.blob_time, state.eventnames, state.occurrences
+    SELECT audience_id, patternid, audience_level, least(points, target)::integer, score,
+           CASE WHEN points >= target THEN (
+               SELECT min(running.gained_at)
+               FROM (
+                   SELECT gained_at, sum(gain.points) OVER (ORDER BY gained_at) AS points
+                   FROM unnest(state.gains) AS gain, unnest(gain.times) AS gained_at
+               ) AS running
+               WHERE running.points >= state.target
+           ) END,
+           NULL::timestamptz, eventnames, occurrences
     FROM state
 $$;
 
 COMMENT ON FUNCTION patternmart.counted_states IS
-    'The states in scope of patterns for which the order of events does not matter.';
+    'The states in scope of patterns that only count, from events or from blobs.';
