@@ -16,8 +16,12 @@ from patternmart import database
 from patternmart.cluster import Cluster
 
 FAULTS_A_ROUND = 20
-# Small, so that it starts quickly. Durability is as users get it.
-SERVER_SETTINGS = {"shared_buffers": "128MB", "min_dynamic_shared_memory": "0"}
+SERVER_SETTINGS = {
+    "shared_buffers": "128MB",
+    "min_dynamic_shared_memory": "0",
+    # A crash then loses as much as it can of what no commit has waited for.
+    "wal_writer_delay": "10s",
+}
 TOTALS = {
     "Runs that died, by stage": """
         SELECT stage, count(*) FROM patternmart.uari_runs WHERE outcome = 'failed' GROUP BY 1""",
@@ -68,6 +72,7 @@ def main(
         for number, before in enumerate(range(0, faults, FAULTS_A_ROUND)):
             # A rebuild mends whatever went wrong before it, so most rounds have none.
             session.play_until(min(before + FAULTS_A_ROUND, faults), rebuilds=number % 3 == 1)
+            session.crash_on_acknowledgement()
             session.check()
             seconds = time.monotonic() - started
             print(

@@ -51,8 +51,7 @@ class Applier(Keeper):
     def mismatch(self, conn, state):
         return rows(conn, _APPLY, state.document(), True)
 
-    def step(self):
-        self.rest(1.5)
+    def change(self):
         dice, site = self.history, self.state.site
         if dice.chance(0.2):
             site = Site(dice.randint(10, 60), dice.choice(PATHS[1:]), dice.choice(ADDRESSES))

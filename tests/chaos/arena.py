@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from dataclasses import dataclass, field
 from multiprocessing import Process
-from threading import Event, Lock, Semaphore, get_ident
+from threading import Event, Lock, get_ident
 
 import psycopg
 from psycopg.conninfo import make_conninfo
@@ -42,9 +42,7 @@ class Arena:
         self.environment = {}
         self.in_flight = {}
         # Held while the server is down, so that a crash knows all the attempts that it may fail.
-        self.entrance = Lock()
-        # More at once would starve the runs on a small machine.
-        self.loaders_turn = Semaphore(4)
+        self._entrance = Lock()
         self.round_is_over = Event()
         self.outcomes = []
         self._hits = set()
@@ -57,7 +55,7 @@ class Arena:
         options = f"-c lock_timeout={PATIENCE_SECONDS}s"
         url = make_conninfo(self.url, application_name=name, options=options)
         attempt = Attempt(name, role, url, self.environment)
-        with self.entrance:
+        with self._entrance:
             self.in_flight[name] = attempt
         try:
             what = work(attempt) or what
@@ -75,7 +73,7 @@ class Arena:
     def read(self, look):
         """The result of `look(conn)` on this thread's connection, asked again after a crash."""
         while True:
-            with self.entrance:
+            with self._entrance:
                 if not (conn := self._readers.get(get_ident())) or conn.closed:
                     url = make_conninfo(self.url, application_name="reader")
                     conn = self._readers[get_ident()] = database.open_connection(url)
@@ -84,6 +82,15 @@ class Arena:
             except psycopg.Error:
                 if not conn.broken:
                     raise
+
+    def crash(self, mark=None, victims=()):
+        with self._entrance:
+            for attempt in self.in_flight.copy().values():
+                attempt.may_fail = True
+            for attempt in victims:
+                attempt.faults.append(mark)
+            self.cluster._control("stop", "--mode=immediate")
+            self.cluster.start()
 
     def outlive(self, attempt):
         """A backend may still commit after its client has died."""

@@ -66,7 +66,7 @@ class Saboteur:
                 self._hand.remove(fault)
                 mark = f"{fault.action}: {fault.role}", next(self._numbers)
                 if fault.role == "server":
-                    self._crash(mark, victims)
+                    self.arena.crash(mark, [attempt for attempt, _ in victims])
                 else:
                     self._strike(conn, fault.action, mark, *self.dice.choice(victims))
                 return True
@@ -79,12 +79,3 @@ class Saboteur:
             conn.execute(f"SELECT pg_{action}_backend(%s::integer)", [pid])
         elif attempt.process:
             attempt.process.kill()
-
-    def _crash(self, mark, victims):
-        with self.arena.entrance:
-            for attempt in self.arena.in_flight.copy().values():
-                attempt.may_fail = True
-            for attempt, _ in victims:
-                attempt.faults.append(mark)
-            self.arena.cluster._control("stop", "--mode=immediate")
-            self.arena.cluster.start()

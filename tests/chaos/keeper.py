@@ -1,6 +1,7 @@
 """The promise to whoever changes inputs: acknowledged is stored once, and else all or nothing."""
 
 from collections import Counter
+from contextlib import nullcontext
 
 
 def difference(found, wanted):
@@ -15,12 +16,24 @@ def difference(found, wanted):
 class Keeper:
     """The only one to change some inputs, which therefore knows what they must be: `state`."""
 
+    pause_seconds = 1
+    turn = nullcontext()
+
     def __init__(self, name, arena, history, state):
         self.name, self.arena, self.history, self.state = name, arena, history, state
 
     def mismatch(self, conn, state):
         """How the stored inputs differ from this state; empty if they do not."""
         raise NotImplementedError
+
+    def change(self):
+        raise NotImplementedError
+
+    def step(self):
+        self.rest(self.pause_seconds)
+        with self.turn:
+            if not self.arena.round_is_over.is_set():
+                self.change()
 
     def check(self):
         wrong = self.arena.read(lambda conn: self.mismatch(conn, self.state))

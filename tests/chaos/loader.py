@@ -1,6 +1,7 @@
 """Somebody who loads files of one kind: new, again, grown or corrected, and undoes loads."""
 
 from concurrent.futures import ThreadPoolExecutor
+from threading import Semaphore
 from typing import NamedTuple
 
 from chaos.keeper import Keeper, difference
@@ -22,6 +23,8 @@ class Loader(Keeper):
 
     kind: str
     header = ()
+    # Shared: more loads at once would starve the runs on a small machine.
+    turn = Semaphore(4)
 
     def __init__(self, name, arena, history):
         super().__init__(name, arena, history, [()])
@@ -50,13 +53,10 @@ class Loader(Keeper):
             self.stored(conn), self.counted(state[-1])
         )
 
-    def step(self):
-        self.rest(1)
+    def change(self):
         changes = [self._new, self._again, self._grow, self._correct, self._undo]
         weights = [3, 1, 3, 1, 2] if self.state[-1] else [1, 0, 0, 0, 0]
-        with self.arena.loaders_turn:
-            if not self.arena.round_is_over.is_set():
-                self.history.choices(changes, weights)[0](self.state[-1])
+        self.history.choices(changes, weights)[0](self.state[-1])
 
     def _new(self, loads):
         file = f"{self._prefix}{next(self.history.serials)}"

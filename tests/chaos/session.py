@@ -22,7 +22,7 @@ class Session:
             names = (f"{role.__name__}{number}" for number in range(count))
             return [role(name, arena, LiveHistory(f"{seed} {name}")) for name in names]
 
-        self.arena = arena
+        self.arena, self._dice = arena, Random(f"{seed} session")
         (self.applier,), (self.source,) = cast(Applier), cast(Source)
         self.logs, self.orders = cast(kinds.Logs, 2), cast(kinds.Orders, 2)
         (self.catalog,) = cast(kinds.Catalog)
@@ -55,6 +55,11 @@ class Session:
                 arena.round_is_over.set()
         for part in parts:
             part.result()
+
+    def crash_on_acknowledgement(self):
+        """Among other work, the next commit would carry a careless one to the disk."""
+        self._dice.choice(self.keepers).change()
+        self.arena.crash()
 
     def check(self):
         def run(attempt):

@@ -23,14 +23,15 @@ def stored_events(conn, owner):
 
 
 class Writer(Keeper):
+    pause_seconds = 0.4
+
     def __init__(self, name, arena, history):
         super().__init__(name, arena, history, [])
 
     def mismatch(self, conn, state):
         return difference(stored_events(conn, self.name), state)
 
-    def step(self):
-        self.rest(0.4)
+    def change(self):
         after, statements = self.state, []
         for _ in range(self.history.randint(1, 3)):
             plans = [self._add, self._add, self._update, self._delete] if after else [self._add]
