@@ -44,3 +44,23 @@ def test_the_queue_stays_small_without_autovacuum(conn, cli):
         )
         sizes += rows(conn, "SELECT pg_relation_size('patternmart.input_queue')")[0]
     assert sizes[-1] <= 3 * sizes[0]
+
+
+def test_states_that_fell_due_earlier_are_not_read_again(conn):
+    def pages_read():
+        conn.execute("SELECT pg_stat_force_next_flush()")
+        pages = (
+            "SELECT heap_blks_hit + heap_blks_read FROM pg_statio_user_tables WHERE relname = %s"
+        )
+        return rows(conn, pages, "uaci_etlpatternstate")[0][0]
+
+    conn.execute("ALTER TABLE patternmart.uaci_etlpatternstate SET (autovacuum_enabled = false)")
+    conn.execute("SET random_page_cost = 4")
+    define(conn, buyer=BUYER | {"rolling": "10 days"})
+    for day in range(1, 6):
+        add(conn, (f"{number}-{day}" for number in range(400)), at=f"2024-06-0{day}Z")
+    for clock in ("2024-06-05Z", "2024-06-11Z", "2024-06-11Z"):
+        run(conn, clock)
+    before = pages_read()
+    run(conn, "2024-06-11Z")
+    assert pages_read() - before == 0

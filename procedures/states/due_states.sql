@@ -2,8 +2,9 @@ CREATE OR REPLACE FUNCTION patternmart.due_states(
     p_clock timestamptz, p_scope patternmart.scope DEFAULT NULL
 )
 RETURNS TABLE (audience_id text, patternid integer)
--- Statistics go stale as the clock moves, and would soon have most rows look due.
-LANGUAGE sql STABLE SET enable_seqscan = off AS $$
+-- Statistics go stale as the clock moves, and would soon have most rows look due. Only a plain index
+-- scan marks the entries of past due times dead; a bitmap would fetch their rows until a vacuum.
+LANGUAGE sql STABLE SET enable_seqscan = off SET enable_bitmapscan = off AS $$
     SELECT state.audience_id, state.patternid
     FROM uaci_etlpatternstate AS state
     WHERE state.due_at <= p_clock
