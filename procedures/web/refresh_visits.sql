@@ -1,7 +1,8 @@
 CREATE OR REPLACE FUNCTION patternmart.refresh_visits(
     p_from timestamptz, p_before timestamptz, p_share integer, p_shares integer, p_runid bigint
 ) RETURNS bigint
-LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+-- No two visits have the same clicks, so remembering what was made of them only costs.
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET enable_memoize = off AS $$
 DECLARE
     v_timeout CONSTANT interval := (SELECT max(timeout) FROM patternmart.web_sites());
     v_reach CONSTANT interval := patternmart.id_reach();
