@@ -1,6 +1,7 @@
 CREATE OR REPLACE FUNCTION patternmart.begin_log_load(
     p_site text,
-    OUT sites text[], OUT id_sources text[], OUT secrets text[], OUT timezone text
+    OUT only_site text, OUT id_sources text[], OUT secrets text[], OUT timezone text,
+    OUT pruned_before timestamptz
 )
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -13,12 +14,13 @@ BEGIN
         PERFORM patternmart.mark_hits('{(,)}') WHERE EXISTS (TABLE patternmart.outdated_log_origins);
     END IF;
 
-    sites := ARRAY(SELECT name FROM patternmart.web_sites() ORDER BY name);
+    only_site := (SELECT min(name) FROM patternmart.web_sites() HAVING count(*) = 1);
     id_sources := ARRAY(SELECT patternmart.id_sources() ORDER BY 1);
     secrets := ARRAY(
         SELECT jsonb_array_elements_text(body -> 'secret_parameters')
         FROM patternmart.definitions WHERE section = 'sites');
     timezone := current_setting('TimeZone');
+    pruned_before := nullif(patternmart.pruned_before(), '-infinity');
 END
 $$;
 

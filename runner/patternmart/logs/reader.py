@@ -28,9 +28,8 @@ _COLUMNS = {
     **dict.fromkeys(("occurred_at", "client_id", "request_id", "query_id", "referrer_id"), 8),
     **{"bytes": 8, "import_id": 4, "status": 2},
 }
-_BATCH_LENGTH = 5_000_000
+_BATCH_LENGTH = 10_000_000
 _COPY = "COPY patternmart.log_hits ({}) FROM STDIN (FORMAT binary) WHERE {}"
-_PRUNED_BEFORE = "SELECT nullif(patternmart.pruned_before(), '-infinity')"
 _MICROSECONDS_UNTIL_2000 = 946_684_800_000_000
 
 
@@ -111,11 +110,9 @@ class Logs:
         import_id: int,
         condition: sql.Composable | None,
     ) -> int:
-        sites, id_sources, secrets, self._zone = one_row(
+        only_site, id_sources, secrets, self._zone, self._pruned_before = one_row(
             conn, "SELECT * FROM patternmart.begin_log_load(%s)", [self._site]
         )
-        (self._pruned_before,) = one_row(conn, _PRUNED_BEFORE)
-        only_site = sites[0] if len(sites) == 1 else None
         self._needs_hosts = not (only_site or self._site)
         self._privacy = Privacy(id_sources, secrets)
         self._dictionaries = Dictionaries(self._privacy, self._site, only_site)
