@@ -291,6 +291,7 @@ def test_well_known_secrets_are_masked_and_their_lookalikes_stay(web):
         *("/?to=%2Fcb%3Fcode%3Dhush%26state%3D1", "/?to=%252F%253Ftoken%253Dhush"),
         *("/?to=ftp://ann:p@hush@a.example/", "/?to=ftp%3A%2F%2Fann%3Ahush%40a.example"),
         *("/?t=eyJhush.eyJhush.hush", "/in/eyJhush.e30.hush", f"/reset/MQ/c4-{long}/"),
+        *("/?h=Bearer%20eyJhush.e30.hush", "/?a&eyJhush.e30.hush", "/?j=%22eyJhush.e30.hush%22"),
     ]
     plain = [
         *("/?code=SUMMER-SALE-2024", "/?code=US&state=CA", "/?ticket=1234&zipcode=12345&state=NY"),

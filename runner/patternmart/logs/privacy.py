@@ -24,7 +24,7 @@ _OAUTH_CODE = rf"(?i)({_START}code{_EQUALS})[^&#]{{4,}}"
 _LOGIN = r"(?i)(://|%3A%2F%2F)(?:[^/?#&]*@|(?:[^/?#&%]|%3A|%25|%40)*%40)"
 # Secrets without a name: a JSON Web Token, and what the link in a mail has in its path.
 _BARE_TOKEN = (
-    r"(^|[^\x00]=|[/?]|%3D|%2F)eyJ[A-Za-z0-9_-]+\.[A-Za-z0-9_-]*\.[A-Za-z0-9_.-]*"
+    r"(^|[^\x00]=|[/?&#+,:]|%3D|%2[02CF])eyJ[A-Za-z0-9_-]+\.[A-Za-z0-9_-]*\.[A-Za-z0-9_.-]*"
     r"|(/[a-z_-]{0,20}(?:activat|confirm|invit|magic|reset|token|verif)[a-z_-]{0,20}/"
     r"(?:[A-Za-z0-9]{1,19}/)?)[A-Za-z0-9_-]*[A-Za-z0-9]{20}[A-Za-z0-9_-]*"
 )
