@@ -136,6 +136,23 @@ def test_only_a_visit_busy_all_day_is_cut_at_midnight_in_any_order(web):
     assert web.sessions() == [("04:00", "02:59", 1380)]
 
 
+def test_a_slow_monitor_s_visit_is_cut_only_at_the_end_of_a_month(web):
+    for day in ("01/Apr/2024", "30/Mar/2024", "02/Apr/2024", "31/Mar/2024"):
+        web.run(*(line(f"{step // 3:02}:{step % 3 * 20:02}", day=day) for step in range(72)))
+    assert web.sessions() == [("00:00", "23:40", 144)] * 2
+
+
+def test_a_site_that_comes_after_many_visits_learns_its_name_too(web):
+    web.apply(sites={"old": {}, "new": {}})
+    earlier = (line("08:00", client=f"10.0.{n // 250}.{n % 250}") for n in range(500))
+    web.load(*earlier, options=["--site", "old"])
+    clicks = ("10:00", "/a"), ("10:01", "/b")
+    later = (line(time, path, referrer="https://new.example/a") for time, path in clicks)
+    web.load(*later, options=["--site", "new"])
+    web.run()
+    assert web.select("referrer_host", "sessions WHERE site = 'new'") == [None]
+
+
 def test_ids_depend_on_the_database_s_secret_unless_the_site_has_a_salt(web):
     def ids_with_another_secret():
         web.conn.execute("UPDATE patternmart.default_salt SET salt = DEFAULT")

@@ -5,14 +5,15 @@ BEGIN
     RETURN ARRAY(
         SELECT DISTINCT patternmart.like_pattern(prefix || regexp_replace(referrer.host, '^www\.', ''))
         FROM (
-            SELECT site, clicks FROM patternmart.visits ORDER BY started_at, session_id LIMIT 500
+            SELECT clicks FROM patternmart.visits WHERE site = p_site
+            ORDER BY started_at, session_id LIMIT 500
         ) AS visit, LATERAL (
             SELECT host, split_part(referrer, '?', 1) AS url FROM patternmart.log_referrers
             WHERE referrer_id = visit.clicks[2].referrer_id
             OFFSET 0
         ) AS referrer, unnest('{"", www.}'::text[]) AS prefix
         -- Other sites are mostly named without a path.
-        WHERE visit.site = p_site AND visit.clicks[1].path NOT IN ('/', visit.clicks[2].path)
+        WHERE visit.clicks[1].path NOT IN ('/', visit.clicks[2].path)
             AND regexp_replace(referrer.url, '^https?://[^/]*', '') = visit.clicks[1].path
             AND referrer.host IS NOT NULL);
 END
