@@ -23,7 +23,7 @@ READABLE = {
     *("reports", "current_status", "import_history"),
 }
 CALLABLE = {
-    *("audience", "status", "site_outlines", "subsite", "page_views", "is_own_host"),
+    *("audience", "status", "site_outlines", "subsites", "subsite_of", "page_views", "is_own_host"),
     *("search_terms", "query_parameter", "percent_decoded", "option_duration", "read_duration"),
     *("spelling_advice", "nearest_spelling", "edit_distance", "event_key"),
 }

@@ -9,7 +9,8 @@ SELECT visit.site,
     view.click_number = visit.page_views AS is_exit,
     trim_scale(extract(epoch FROM view.time_spent)) AS seconds_on_page,
     coalesce(view.customer_id, visit.customer_id) AS customer_id,
-    patternmart.subsite(visit.site, view.path) AS subsite
+    (SELECT * FROM patternmart.subsite_of(visit.site, view.path)) AS subsite,
+    visit.started_at AS session_started_at
 FROM patternmart.visits AS visit, patternmart.page_views(visit.clicks) AS view
 WHERE visit.robot_sign IS NULL;
 
@@ -26,3 +27,5 @@ COMMENT ON COLUMN patternmart.weblog_detail.seconds_on_page IS 'Until the next; 
 COMMENT ON COLUMN patternmart.weblog_detail.customer_id IS
     'The session''s, unless the click is that of another customer who shares it.';
 COMMENT ON COLUMN patternmart.weblog_detail.subsite IS 'The subsite that holds the page, if any.';
+COMMENT ON COLUMN patternmart.weblog_detail.session_started_at IS
+    'started_at in sessions. An index answers a condition on this, unlike one on occurred_at.';

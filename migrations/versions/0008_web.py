@@ -214,6 +214,8 @@ CREATE TABLE patternmart.visits (
     clicks      patternmart.click[] NOT NULL
 ) WITH (toast_tuple_target = 8160);
 CREATE INDEX visits_by_id ON patternmart.visits (session_id);
+CREATE INDEX visits_by_visitor ON patternmart.visits (visitor_id);
+CREATE INDEX visits_by_customer ON patternmart.visits (customer_id) WHERE customer_id IS NOT NULL;
 -- Between them, these two find the visits that overlap a period, however much lies around it.
 CREATE INDEX visits_by_start ON patternmart.visits (started_at);
 CREATE INDEX visits_of_many_hours ON patternmart.visits (ended_at)

@@ -9,8 +9,8 @@ LANGUAGE sql STABLE AS $$
         ('reader', 'view', 'reports|current_status|import_history', 'SELECT'),
         ('reader', 'definer', '(report|drill)_.*|audience|status', 'EXECUTE'),
         -- A view calls functions with its reader's rights. These reveal nothing personal.
-        ('reader', 'definer', 'site_outlines|subsite', 'EXECUTE'),
-        ('reader', 'routine', 'page_views|is_own_host|search_terms', 'EXECUTE'),
+        ('reader', 'definer', 'site_outlines|subsites', 'EXECUTE'),
+        ('reader', 'routine', 'page_views|is_own_host|search_terms|subsite_of', 'EXECUTE'),
         ('reader', 'routine', 'query_parameter|percent_decoded', 'EXECUTE'),
         -- Commands check their options with these.
         ('reader', 'routine', 'option_duration|read_duration|event_key', 'EXECUTE'),

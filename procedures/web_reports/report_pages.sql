@@ -37,8 +37,8 @@ BEGIN
         SELECT *, row_number() OVER (PARTITION BY start ORDER BY views DESC, site, path) AS place
         FROM line
     )
-    SELECT patternmart.period_name(start, p_by),
-        site, path, patternmart.subsite(site, path), views, round(seconds, 1)
+    SELECT patternmart.period_name(start, p_by), site, path,
+        (SELECT * FROM patternmart.subsite_of(site, path)), views, round(seconds, 1)
     FROM ranked
     WHERE place <= v_top
     ORDER BY start, place;
