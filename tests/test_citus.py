@@ -18,7 +18,7 @@ import test_examples
 import test_invariant
 from everything import ANN, dump, fill, results
 from mart import BUYER, add, define, differences, eventually, histogram, rows, run
-from patternmart import database, migrate
+from patternmart import database, migrate, schema
 
 TIMED = {"type": "sequence", "events": ["purchase", "purchase"], "rolling": "3650 days"}
 
@@ -63,6 +63,35 @@ def test_a_server_without_citus_is_told_what_it_lacks(cli, conn):
         pytest.skip("this server has Citus")
     result = cli("distribute")
     assert (result.exit_code, "CREATE EXTENSION citus" in result.stderr) == (1, True)
+
+
+def test_the_workers_routines_name_only_what_citus_takes_to_the_workers(conn):
+    """Needs no cluster. Citus follows signatures and columns, and does not look into bodies."""
+    routines = [
+        path.stem
+        for path in schema.files("procedures/*/*.sql")
+        if path.parent.name in migrate.WORKER_AREAS
+    ]
+    missing = r"""
+        WITH routine AS (
+            SELECT * FROM pg_proc
+            WHERE pronamespace = 'patternmart'::regnamespace AND proname = ANY (%s)
+        ),
+        taken (name) AS (
+            SELECT proname FROM routine
+            UNION SELECT name FROM patternmart.placed_tables()
+            UNION SELECT typname FROM pg_type WHERE ARRAY[oid, typarray] && ARRAY(
+                SELECT refobjid FROM pg_depend
+                WHERE classid = 'pg_proc'::regclass AND objid IN (SELECT oid FROM routine)
+                UNION SELECT atttypid FROM pg_attribute, patternmart.placed_tables()
+                WHERE attrelid = to_regclass('patternmart.' || name))
+        )
+        SELECT DISTINCT proname, used[1]
+        FROM routine, regexp_matches(prosrc, 'patternmart\.(\w+)', 'g') AS used
+        WHERE used[1] NOT IN (TABLE taken) AND used[1] IN (
+            SELECT typname FROM pg_type UNION SELECT proname FROM pg_proc)
+    """
+    assert rows(conn, missing, routines) == []
 
 
 def test_every_missing_precondition_is_named_and_nothing_changes(

@@ -4,12 +4,12 @@ CREATE OR REPLACE FUNCTION patternmart.counted_states(
 LANGUAGE sql STABLE AS $$
     WITH item AS (
         SELECT audience_id, patternid, audience_level, eventname, weight, cap, target,
-               cardinality(times) AS occurrences, ROW(weight, times[:cap])::patternmart.gains AS gains
+               cardinality(times) AS occurrences, patternmart.gains_at(weight, times[:cap]) AS gains
         FROM patternmart.listed_times(patternmart.narrowed_scopes(p_scopes, 'count'), p_clock)
         UNION ALL
         -- A blob that meets its pattern does so all at once.
         SELECT audience_id, patternid, audience_level, eventname, weight, cap, target,
-               occurrences, ROW(target, ARRAY[updated_at])::patternmart.gains
+               occurrences, patternmart.gains_at(target, ARRAY[updated_at])
         FROM patternmart.blob_counts(patternmart.narrowed_scopes(p_scopes, 'blob'), p_clock)
     ),
     -- A function's results lose their collation, and the items must be in byte order.

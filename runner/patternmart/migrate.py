@@ -18,7 +18,7 @@ from psycopg import sql
 
 from patternmart import __version__, database, schema
 
-_WORKER_AREAS = ("cluster", "events", "replay", "states")
+WORKER_AREAS = ("cluster", "events", "replay", "states")
 _SHARD_TRIGGERS = (
     *("capture_blobs", "capture_events", "capture_items", "capture_states"),
     *("keep_out_forgotten", "run_shard_call"),
@@ -121,7 +121,7 @@ def _preparation() -> Iterator[Step]:
 def _installation() -> Iterator[Step]:
     # A comment names its routine without arguments, so it waits until old signatures are aside.
     routines = {path: _split_at_comment(_read(path)) for path in schema.files("procedures/*/*.sql")}
-    for_workers = [path for path in routines if path.parent.name in _WORKER_AREAS]
+    for_workers = [path for path in routines if path.parent.name in WORKER_AREAS]
     yield from (routines[path][0] for path in for_workers)
     yield from _kept_from_workers(routines[path][0] for path in routines if path not in for_workers)
     yield _install_step("set_aside")
