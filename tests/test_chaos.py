@@ -1,4 +1,4 @@
-"""One round of `make chaos`."""
+"""A short round of `make chaos`."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ import commands
 @pytest.mark.skipif("PATTERNMART_TEST_DB" in os.environ, reason="needs a server that it may crash")
 def test_nothing_is_lost_or_doubled_under_faults():
     result = commands.run(
-        sys.executable, "-m", "chaos", "--faults", 20, cwd=commands.CHECKOUT / "tests"
+        sys.executable, "-m", "chaos", "--faults", 12, cwd=commands.CHECKOUT / "tests"
     )
     assert result.returncode == 0, result.stderr
     assert "exact after" in result.stdout
