@@ -7,6 +7,9 @@ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
     v_changes text[];
     v_keys text[];
+    v_with_ids text[];
+    -- The index events_by_arrival knows a row's day, which may have begun before the period.
+    v_first_day CONSTANT timestamptz := p_starts - interval '24 hours';
 BEGIN
     SELECT array_agg(change), array_agg(key) INTO v_changes, v_keys
     FROM (
@@ -17,36 +20,39 @@ BEGIN
         ) AS listed (change, names), jsonb_array_elements_text(listed.names) AS name
     ) AS meaning;
 
+    SELECT coalesce(array_agg(DISTINCT audience_id), '{}') INTO v_with_ids
+    FROM patternmart.events
+    WHERE date_bin('1 day', occurred_at, 'epoch') BETWEEN v_first_day AND p_ends
+        AND event_id IS NOT NULL AND patternmart.event_key(event) = ANY (v_keys);
+
     RETURN QUERY
     -- Filtered apart from the rest, which lets a cluster do it on the shards.
-    WITH written AS MATERIALIZED (
-        SELECT audience_id, audience_level, event, occurred_at, event_id, properties
-        FROM patternmart.events AS own
-        WHERE occurred_at >= p_starts AND occurred_at < p_ends
-            -- The expression of the index events_by_arrival.
-            AND date_bin('1 day', occurred_at, 'epoch')
-                BETWEEN p_starts - interval '24 hours' AND p_ends
-            AND patternmart.event_key(event) = ANY (v_keys)
+    WITH written AS (
+        SELECT *
+        FROM (
+            SELECT audience_id, audience_level, event, occurred_at, properties
+            FROM patternmart.events
+            WHERE date_bin('1 day', occurred_at, 'epoch') BETWEEN v_first_day AND p_ends
+                AND event_id IS NULL
             -- Repeats of an event_id are thinned out as they are for patterns.
-            AND NOT EXISTS (
-                SELECT FROM patternmart.events AS rival
-                WHERE (rival.audience_id, rival.event_id, rival.audience_level)
-                        = (own.audience_id, own.event_id, own.audience_level)
-                    AND rival.event_id IS NOT NULL
-                    AND (rival.occurred_at, rival.event, coalesce(rival.properties::text, ''))
-                        < (own.occurred_at, own.event, coalesce(own.properties::text, '') COLLATE "C"))
+            UNION ALL (
+                SELECT DISTINCT ON (audience_id, event_id, audience_level)
+                       audience_id, audience_level, event, occurred_at, properties
+                FROM patternmart.events
+                WHERE audience_id = ANY (v_with_ids) AND event_id IS NOT NULL
+                ORDER BY audience_id, event_id, audience_level,
+                         occurred_at, event, properties::text COLLATE "C" NULLS FIRST
+            )
+        ) AS counted
+        WHERE occurred_at >= p_starts AND occurred_at < p_ends
+            AND patternmart.event_key(event) = ANY (v_keys)
     )
     SELECT occurred_at, meaning.change,
            coalesce(properties ->> 'product_id', properties ->> 'productId', properties ->> 'sku',
                properties ->> 'product', properties ->> 'item_id', '(none)'),
            audience_level COLLATE "default", audience_id COLLATE "default"
     FROM (
-        SELECT audience_id, audience_level, event, occurred_at, properties
-        FROM (
-            SELECT * FROM written WHERE event_id IS NULL
-            UNION ALL
-            SELECT DISTINCT * FROM written WHERE event_id IS NOT NULL
-        ) AS once
+        TABLE written
         UNION ALL
         SELECT audience_id, audience_level, event, occurred_at, properties
         FROM patternmart.source_events
