@@ -2,7 +2,7 @@ CREATE OR REPLACE FUNCTION patternmart.audience(
     p_pattern text, p_not text[] DEFAULT '{}', p_met_for interval DEFAULT NULL
 ) RETURNS TABLE (audience_level text, audience_id text, met_at timestamptz, score bigint)
 LANGUAGE plpgsql STABLE SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
+SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
     v_clock CONSTANT timestamptz := (SELECT as_of FROM patternmart.clock);
 BEGIN

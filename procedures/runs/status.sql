@@ -1,5 +1,6 @@
 CREATE OR REPLACE FUNCTION patternmart.status(p_max_age interval DEFAULT '1 hour') RETURNS json
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' AS $$
+LANGUAGE sql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' SET jit = off AS $$
     WITH last_ended AS (
         SELECT * FROM patternmart.run_history
         WHERE outcome IN ('succeeded', 'failed')

@@ -17,7 +17,10 @@ PRIVATE_DATABASE = "patternmart"
 DEMO_DATABASE = "patternmart_demo"
 
 _SCRATCH_MARK = "A scratch database of patternmart, which may replace it."
-_SESSION_SETUP = "SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET IntervalStyle = 'postgres'"
+# Tables without statistics look large, and compiling a query of them then takes seconds.
+_SESSION_SETUP = """
+SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET IntervalStyle = 'postgres'; SET jit = off
+"""
 # libpq would take part of such a password for the host or database, and quote it in errors.
 _STRAY_AT_SIGN = re.compile(r"postgres(ql)?://[^@/]*[@/][^?]*@")
 
