@@ -352,3 +352,8 @@ def test_caddy_s_wall_time_is_utc_unless_the_load_names_a_zone(web):
     web.load(hit % "/utc")
     web.load(hit % "/local", options=["--timezone", "Europe/Vienna"])
     assert web.select("path, to_char(occurred_at, 'HH24')") == [("/local", "09"), ("/utc", "10")]
+
+
+def test_a_fraction_of_a_second_in_a_log_format_is_read_as_one(web):
+    web.load("2024-03-01 10:00:00.25 /a", options=["--log-format", "%{%F %T.%f}t %U"])
+    assert web.select("to_char(occurred_at, 'SS.MS')") == ["00.250"]

@@ -64,7 +64,8 @@ class CustomFormat:
             for place, name in enumerate(names):
                 if part := _TIME_PART.fullmatch(name):
                     self._time_parts.setdefault(part[1], place)
-        self.time_format = " ".join(self._time_parts)
+        # Polars would take %f for a count of nanoseconds.
+        self.time_format = " ".join(self._time_parts).replace(".%f", "%.f")
 
         has_time = self._time_parts or "time" in self._places
         if not has_time or not self._places.keys() & {"request", "target"}:
