@@ -20,12 +20,10 @@ LANGUAGE sql STABLE AS $$
     item AS MATERIALIZED (
         SELECT DISTINCT ON (patternid, number) * FROM listed
     )
-    SELECT tracked.audience_id, item.patternid, tracked.audience_level, item.eventname, item.weight,
-           item.cap, item.target, tracked.times
+    SELECT found.*
     FROM unnest(p_scopes) AS scope
     CROSS JOIN LATERAL (
-        SELECT audience_id, track, audience_level, array_agg(occurred_at) AS times
-        FROM (
+        WITH occurrence AS (
             SELECT event.audience_id COLLATE "C", source.track, event.audience_level COLLATE "C",
                    event.occurred_at
             FROM patternmart.scoped_events(scope) AS event
@@ -33,11 +31,19 @@ LANGUAGE sql STABLE AS $$
             WHERE patternmart.is_admitted(event.occurred_at, event.properties, p_clock,
                 source.starts_at, source.ends_at, source.predicate)
             ORDER BY 1, 2, 3, 4
-        ) AS occurrence
-        GROUP BY audience_id, track, audience_level
-    ) AS tracked
-    JOIN item USING (track)
-    WHERE item.patternid = ANY (scope.patternids)
+        ),
+        tracked AS (
+            SELECT audience_id, track, audience_level, array_agg(occurred_at) AS times
+            FROM occurrence
+            GROUP BY audience_id, track, audience_level
+        )
+        SELECT audience_id, patternid, audience_level, eventname, weight, cap, target, times
+        FROM tracked
+        JOIN item USING (track)
+        WHERE patternid = ANY (scope.patternids)
+        -- Keeps the planner from reading a scope once for each item.
+        OFFSET 0
+    ) AS found
 $$;
 
 COMMENT ON FUNCTION patternmart.listed_times IS

@@ -1,5 +1,7 @@
 CREATE OR REPLACE PROCEDURE patternmart.overwrite_states(p_states patternmart.pattern_state[])
-LANGUAGE plpgsql SET enable_indexscan = on SET enable_seqscan = off SET enable_hashjoin = off AS $$
+LANGUAGE plpgsql
+SET enable_indexscan = on SET enable_seqscan = off SET enable_nestloop = on SET enable_hashjoin = off
+AS $$
 BEGIN
     DELETE FROM uaci_etlpatternstate AS state
     USING unnest(p_states) AS wanted

@@ -3,8 +3,9 @@ CREATE OR REPLACE PROCEDURE patternmart.refresh_states(
 )
 LANGUAGE plpgsql
 -- Estimates for id ranges are guesses, so the plan is pinned to one that is sound at any size:
--- read each range through a bitmap, group by sorting, and write in key order.
-SET enable_indexscan = off SET enable_hashagg = off SET enable_mergejoin = off AS $$
+-- read each range through a bitmap, join by hashing, group by sorting, and write in key order.
+SET enable_indexscan = off SET enable_hashagg = off SET enable_mergejoin = off
+SET enable_nestloop = off AS $$
 DECLARE
     v_stale patternmart.pattern_state[];
 BEGIN

@@ -3,7 +3,8 @@ CREATE OR REPLACE FUNCTION patternmart.wrong_states()
 RETURNS TABLE (patternid integer, differences bigint, example text)
 LANGUAGE plpgsql STABLE SET jit = off SET work_mem = '128MB'
 -- The plan of refresh_states, for the same reasons.
-SET enable_indexscan = off SET enable_hashagg = off SET enable_mergejoin = off AS $$
+SET enable_indexscan = off SET enable_hashagg = off SET enable_mergejoin = off
+SET enable_nestloop = off AS $$
 #variable_conflict use_column
 DECLARE
     v_clock CONSTANT timestamptz := (SELECT as_of FROM clock);
