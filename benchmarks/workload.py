@@ -53,6 +53,8 @@ SHAPES = {
     "uuid": Workload(uuid_ids=True, levels=3),
     "dense": Workload(events_per_audience=200, audience_skew=3, event_names=20, patterns=12),
     "wide": Workload(event_names=600, patterns=300, events_per_pattern=3),
+    "levels": Workload(levels=50),
+    "skewed": Workload(audience_skew=20),
 }
 
 
@@ -75,7 +77,7 @@ class History:
         self._db.conn.execute(f"""
             INSERT INTO patternmart.events (audience_id, audience_level, event, occurred_at)
             SELECT {f"md5({number})::uuid" if workload.uuid_ids else number},
-                   (ARRAY['Customer', 'Visitor', 'Household'])[1 + n % {workload.levels}],
+                   coalesce('Level ' || nullif(n % {workload.levels}, 0), 'Customer'),
                    'event_' || floor({workload.event_names} * random() ^ 2),
                    {self._time_of("n")}
             FROM generate_series({self._added + 1}, {self._added + count}) AS n
