@@ -83,9 +83,9 @@ def _beside_goaccess(work: str, db: Database, log: Path) -> Iterator[Result]:
     version = subprocess.check_output(["goaccess", "--version"], text=True).split()[2].rstrip(".")
     jobs = [f"--jobs={min(os.cpu_count() or 1, 6)}"] if "--jobs" in usage.stdout else []
     report = log.with_suffix(".json")
-    theirs = process_seconds(
-        "goaccess", log, "--no-global-config", "--log-format=COMBINED", "-o", report, *jobs
-    )
+    options = ["--no-global-config", "--log-format=COMBINED", *jobs]
+    # Without TZ, the C library looks at the system's zone file again for each line.
+    theirs = process_seconds("env", "TZ=UTC", "goaccess", log, *options, "-o", report)
     totals = json.loads(report.read_text())["general"]
     require_equal(
         "GoAccess's",
