@@ -2,7 +2,8 @@ CREATE OR REPLACE VIEW patternmart.hit_parameters AS
 SELECT hit.site, hit.occurred_at, hit.client, hit.path, parameter.name, parameter.value
 FROM patternmart.hits AS hit
 LEFT JOIN patternmart.web_sites() AS site ON site.name = hit.site,
-    patternmart.query_parameters(hit.query, site.encoding) AS parameter;
+    patternmart.query_parameters(hit.query, site.encoding) AS parameter
+WHERE hit.query IS NOT NULL;
 
 COMMENT ON VIEW patternmart.hit_parameters IS 'One row for each parameter in each hit''s query.';
 COMMENT ON COLUMN patternmart.hit_parameters.site IS 'As in hits.';

@@ -1,6 +1,7 @@
 -- The earliest visits stay the same as logs come in, and cost the same whatever follows them.
 CREATE OR REPLACE FUNCTION patternmart.evident_hosts(p_site text) RETURNS text[]
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+-- Before visits have statistics, a site seems to have so few that all would be read and sorted.
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET enable_sort = off AS $$
 BEGIN
     RETURN ARRAY(
         SELECT DISTINCT patternmart.like_pattern(prefix || regexp_replace(referrer.host, '^www\.', ''))

@@ -5,9 +5,10 @@ LANGUAGE sql STABLE ROWS 3 AS $$
         patternmart.percent_decoded(
             substr(pair, length(split_part(pair, '=', 1)) + 2), p_encoding),
         place
-    FROM string_to_table(
+    -- The planner would expect a thousand rows of string_to_table, and compile even a small query.
+    FROM unnest(string_to_array(
         CASE WHEN p_encoding IS NULL THEN p_query ELSE replace(p_query, '+', ' ') END, '&'
-    ) WITH ORDINALITY AS part (pair, place)
+    )) WITH ORDINALITY AS part (pair, place)
     WHERE pair <> ''
 $$;
 
