@@ -107,7 +107,7 @@ def test_apply_warns_of_a_new_cookie_but_not_of_events_from_logs(web, tmp_path):
     """
     warnings = [t for t in apply(web, tmp_path, settings).stderr.splitlines() if "Warning" in t]
     assert len(warnings) == 1
-    assert 'cookie "vid"' in warnings[0]
+    assert '"cookie:vid"' in warnings[0]
     assert "Warning" not in apply(web, tmp_path, settings).stderr
 
 
