@@ -31,7 +31,7 @@ def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
         def export(
             name: str, columns: str, count: int, options: str = "FORMAT csv, HEADER"
         ) -> Path:
-            query = f"COPY (SELECT {columns} FROM source ORDER BY occurred_at LIMIT {count})"
+            query = f"COPY (SELECT {columns} FROM source ORDER BY source.occurred_at LIMIT {count})"
             path = bench.folder / name
             with (
                 path.open("wb") as file,
@@ -47,6 +47,10 @@ def measure(bench: Bench, workload: Workload) -> Iterator[Result]:
         tenth = export("few.csv", _PLAIN, few)
         work = f"{few:,} CSV rows into a table of {rows:,} or more"
         yield _beside_psql(db, work, tenth, tenth, _PLAIN, _keep_rows)
+
+        us_time = "to_char(occurred_at, 'FMMM/FMDD/YYYY FMHH12:MI:SS AM') AS occurred_at"
+        us_dates = export("us.csv", _PLAIN.replace("occurred_at", us_time), few)
+        yield _beside_psql(db, f"{few:,} CSV rows with US dates", us_dates, us_dates, _PLAIN)
 
         properties = "jsonb_build_object('amount', amount, 'page', page)"
         for_psql = export("psql.csv", f"{_PLAIN}, {properties}", few)
