@@ -2,11 +2,11 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from patternmart.cli.options import Db, DryRun
+from patternmart.cli.options import Db, DryRun, day_option, option
 from patternmart.database import connect
 from patternmart.errors import BadInput
 
@@ -25,10 +25,6 @@ class DecimalMark(StrEnum):
     comma = ","
 
 
-def _option(name: str, metavar: str, help: str, **settings: Any) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, **settings)
-
-
 def load(
     kind: Annotated[
         Kind,
@@ -36,18 +32,18 @@ def load(
     ],
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
     column: Annotated[
-        list[str] | None, _option("--column", "FIELD=HEADER", "Where a field is. Repeatable.")
+        list[str] | None, option("--column", "FIELD=HEADER", "Where a field is. Repeatable.")
     ] = None,
     encoding: Annotated[
-        str | None, _option("--encoding", "NAME", "Of text that is not Unicode, such as cp1252.")
+        str | None, option("--encoding", "NAME", "Of text that is not Unicode, such as cp1252.")
     ] = None,
     timezone: Annotated[
         str | None,
-        _option("--timezone", "ZONE", "Of times without an offset. Default: the settings'."),
+        option("--timezone", "ZONE", "Of times without an offset. Default: the settings'."),
     ] = None,
     date_format: Annotated[
         str | None,
-        _option(
+        option(
             "--date-format",
             "FORMAT",
             "day-first, month-first, year-first, epoch, epoch-ms, excel, or strptime codes.",
@@ -56,20 +52,16 @@ def load(
     decimal_mark: Annotated[
         DecimalMark | None, typer.Option("--decimal-mark", help="Of amounts and other numbers.")
     ] = None,
-    sheet: Annotated[str | None, _option("--sheet", "NAME", "Which sheet of a workbook.")] = None,
-    site: Annotated[str | None, _option("--site", "NAME", "Whose logs these are.")] = None,
+    sheet: Annotated[str | None, option("--sheet", "NAME", "Which sheet of a workbook.")] = None,
+    site: Annotated[str | None, option("--site", "NAME", "Whose logs these are.")] = None,
     log_format: Annotated[
-        str | None, _option("--log-format", "FORMAT", "An Apache or nginx format string.")
+        str | None, option("--log-format", "FORMAT", "An Apache or nginx format string.")
     ] = None,
-    first_day: Annotated[
-        datetime | None, _option("--from", "DAY", "The first day to load.", formats=["%Y-%m-%d"])
-    ] = None,
-    last_day: Annotated[
-        datetime | None, _option("--to", "DAY", "The last day to load.", formats=["%Y-%m-%d"])
-    ] = None,
+    first_day: Annotated[datetime | None, day_option("--from", "The first day to load.")] = None,
+    last_day: Annotated[datetime | None, day_option("--to", "The last day to load.")] = None,
     replace: Annotated[
         int | None,
-        _option("--replace", "ID", "The file corrects that import's.", min=1, max=2**31 - 1),
+        option("--replace", "ID", "The file corrects that import's.", min=1, max=2**31 - 1),
     ] = None,
     separate: Annotated[
         bool, typer.Option("--separate", help="Its rows are new, though they look loaded.")
@@ -81,10 +73,9 @@ def load(
     db: Db = None,
 ) -> None:
     """Load files, each whole or not at all. What was loaded before is not added again."""
-    from patternmart.files.kinds import READERS
     from patternmart.files.options import LoadOptions, ReadOptions
+    from patternmart.files.readers import READERS
     from patternmart.files.reporting import load_and_report
-    from patternmart.files.shop import SHOP_READERS
 
     if replace is not None and len(files) > 1:
         raise BadInput("--replace takes one file.")
@@ -107,7 +98,7 @@ def load(
         dry_run=dry_run,
     )
     with connect(db) as conn:
-        load_and_report(conn, READERS.get(kind) or SHOP_READERS[kind], files, reading, options)
+        load_and_report(conn, READERS[kind], files, reading, options)
 
 
 def _choices(columns: list[str]) -> dict[str, str]:

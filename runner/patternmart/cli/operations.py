@@ -6,7 +6,7 @@ from typing import Annotated, LiteralString
 
 import typer
 
-from patternmart.cli.options import Db, DryRun
+from patternmart.cli.options import Db, DryRun, day_option
 from patternmart.database import connect
 from patternmart.output import show
 from patternmart.progress import progress
@@ -41,9 +41,7 @@ def forget(
 
 
 def prune(
-    before: Annotated[
-        datetime, typer.Option(metavar="DAY", formats=["%Y-%m-%d"], help="The first day to keep.")
-    ],
+    before: Annotated[datetime, day_option("--before", "The first day to keep.")],
     dry_run: DryRun = False,
     db: Db = None,
 ) -> None:

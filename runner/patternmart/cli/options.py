@@ -1,11 +1,19 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from patternmart.output import Format
+
+
+def option(name: str, metavar: str, help: str, **settings: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, **settings)
+
+
+def day_option(name: str, help: str) -> Any:
+    return option(name, "DAY", help, formats=["%Y-%m-%d"])
 
 
 def _or_from_before_the_command(context: typer.Context, db: str | None) -> str | None:

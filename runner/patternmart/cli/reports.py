@@ -2,11 +2,11 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from patternmart.cli.options import Db, FormatOption, OutputOption
+from patternmart.cli.options import Db, FormatOption, OutputOption, day_option, option
 from patternmart.database import connect
 from patternmart.errors import BadInput
 from patternmart.output import Format, write_rows
@@ -21,31 +21,23 @@ class ReportFormat(StrEnum):
     html = "html"
 
 
-def _option(name: str, metavar: str, help: str, **settings: Any) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, **settings)
-
-
 def report(
     name: Annotated[
         str | None, typer.Argument(help='A report, or "all". Without it, lists them.')
     ] = None,
-    first_day: Annotated[
-        datetime | None, _option("--from", "DAY", "The first day.", formats=["%Y-%m-%d"])
-    ] = None,
-    last_day: Annotated[
-        datetime | None, _option("--to", "DAY", "The last day.", formats=["%Y-%m-%d"])
-    ] = None,
-    by: Annotated[str | None, _option("--by", "UNIT", "hour, day, week or month.")] = None,
-    site: Annotated[str | None, _option("--site", "NAME", "Only this site.")] = None,
-    pattern: Annotated[str | None, _option("--pattern", "NAME", "Only this pattern.")] = None,
-    channel: Annotated[str | None, _option("--channel", "NAME", "Only this channel.")] = None,
-    category: Annotated[str | None, _option("--category", "NAME", "Only this category.")] = None,
-    currency: Annotated[str | None, _option("--currency", "CODE", "Only this currency.")] = None,
+    first_day: Annotated[datetime | None, day_option("--from", "The first day.")] = None,
+    last_day: Annotated[datetime | None, day_option("--to", "The last day.")] = None,
+    by: Annotated[str | None, option("--by", "UNIT", "hour, day, week or month.")] = None,
+    site: Annotated[str | None, option("--site", "NAME", "Only this site.")] = None,
+    pattern: Annotated[str | None, option("--pattern", "NAME", "Only this pattern.")] = None,
+    channel: Annotated[str | None, option("--channel", "NAME", "Only this channel.")] = None,
+    category: Annotated[str | None, option("--category", "NAME", "Only this category.")] = None,
+    currency: Annotated[str | None, option("--currency", "CODE", "Only this currency.")] = None,
     top: Annotated[
         int | None,
-        _option("--top", "N", "Only the N largest lines of each period.", min=1, max=2**31 - 1),
+        option("--top", "N", "Only the N largest lines of each period.", min=1, max=2**31 - 1),
     ] = None,
-    drill: Annotated[str | None, _option("--drill", "KEY", "The rows behind this line.")] = None,
+    drill: Annotated[str | None, option("--drill", "KEY", "The rows behind this line.")] = None,
     format: Annotated[
         ReportFormat, typer.Option("--format", help="How to write it. html is a page with charts.")
     ] = ReportFormat.table,
@@ -99,7 +91,7 @@ def audience(
         typer.Option(metavar="DURATION", help="Only who met it at least this long ago."),
     ] = None,
     attributes: Annotated[
-        list[str] | None, _option("--with", "NAME", "Add this column of profiles. Repeatable.")
+        list[str] | None, option("--with", "NAME", "Add this column of profiles. Repeatable.")
     ] = None,
     format: FormatOption = Format.table,
     output: OutputOption = None,

@@ -8,9 +8,9 @@ from pathlib import Path
 import psycopg
 
 from patternmart.demo import shop
-from patternmart.files.kinds import READERS
 from patternmart.files.loader import OpenReader, load_file
 from patternmart.files.options import LoadOptions, ReadOptions
+from patternmart.files.readers import READERS
 from patternmart.files.shop import Catalog, Orders, Profiles
 
 EVENTS_TAKEN = ("add_to_cart", "purchase")

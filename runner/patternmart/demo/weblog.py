@@ -9,9 +9,9 @@ from random import Random
 import psycopg
 
 from patternmart.demo import shop
-from patternmart.files.kinds import READERS
 from patternmart.files.loader import load_file
 from patternmart.files.options import LoadOptions, ReadOptions
+from patternmart.files.readers import READERS
 
 _VISITS = 1500
 _PAGES = ("/", "/shop/", "/shop/tea", "/shop/kettle", "/cart", "/guides/brewing", "/guides/beans")

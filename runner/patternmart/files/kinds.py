@@ -10,7 +10,6 @@ import psycopg
 from patternmart.files.headers import Field
 from patternmart.files.json_values import parse_object, to_json
 from patternmart.files.lines import Lines
-from patternmart.files.loader import OpenReader, Reader
 from patternmart.files.names import read_ids, read_names
 from patternmart.files.options import ReadOptions
 from patternmart.files.rows import BadValueError, Rows, quoted
@@ -136,16 +135,6 @@ class States(TableReader):
         self._who_and_when(rows)
         rows.cells["patterns"] = rows.convert("patterns", rows.column("patterns"), _counts)
         return rows
-
-
-def _open_logs(source: Source, options: ReadOptions) -> Reader:
-    # Its libraries take longer to import than a small file of another kind takes to load.
-    from patternmart.logs.reader import Logs
-
-    return Logs(source, options)
-
-
-READERS: dict[str, OpenReader] = {Events.kind: Events, States.kind: States, "logs": _open_logs}
 
 
 def _counts(cell: str) -> str:

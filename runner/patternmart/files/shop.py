@@ -175,13 +175,6 @@ class Profiles(TableReader):
         return rows
 
 
-SHOP_READERS: dict[str, type[Orders | Catalog | Profiles]] = {
-    Orders.kind: Orders,
-    Catalog.kind: Catalog,
-    Profiles.kind: Profiles,
-}
-
-
 def _attributes(profile: dict[str, Any]) -> dict[str, Any]:
     return {plain_header(name): None if value == "" else value for name, value in profile.items()}
 

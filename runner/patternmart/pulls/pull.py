@@ -15,11 +15,11 @@ from patternmart.errors import BadInput, Failure
 from patternmart.files.headers import Headers
 from patternmart.files.json_lines import JsonTable
 from patternmart.files.json_values import to_json
-from patternmart.files.kinds import Events
 from patternmart.files.lines import Lines
 from patternmart.files.options import ReadOptions
+from patternmart.files.readers import TABLE_READERS
 from patternmart.files.rows import storable
-from patternmart.files.shop import SHOP_READERS, Orders
+from patternmart.files.shop import Orders
 from patternmart.pulls.definition import Definition
 from patternmart.pulls.remote import Record, RemoteTable
 from patternmart.pulls.stamps import is_placeholder, moment_of
@@ -48,7 +48,7 @@ class Pull:
         self._source = source
         self._remote = remote
         self._table = RemoteTable(remote, source)
-        self._reader = Events if source.kind == Events.kind else SHOP_READERS[source.kind]
+        self._reader = TABLE_READERS[source.kind]
         self._headers = Headers(self._reader.fields, source.columns)
         self._check_columns()
         self._reading, self._read_from, self._comparison_is_due = one_row(
