@@ -1,12 +1,14 @@
 CREATE OR REPLACE FUNCTION patternmart.run_web_job(p_job patternmart.uari_jobs) RETURNS bigint
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
+    -- As an argument, it would be worked out again for each marked period.
+    v_reach CONSTANT interval := patternmart.id_reach();
     v_from timestamptz;
     v_before timestamptz;
     v_slice interval;
     v_changed bigint := 0;
 BEGIN
-    FOR v_from, v_before IN SELECT * FROM patternmart.taken_periods(patternmart.id_reach()) LOOP
+    FOR v_from, v_before IN SELECT * FROM patternmart.taken_periods(v_reach) LOOP
         v_changed := v_changed
             + patternmart.refresh_visits(v_from, v_before, p_job.share, p_job.shares, p_job.runid);
     END LOOP;
