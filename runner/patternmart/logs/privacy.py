@@ -64,11 +64,11 @@ class Privacy:
         return urls.str.replace_all("\0", "")
 
     def named_cookies(self, text: pl.Expr) -> dict[str, pl.Expr]:
-        """A column for each named cookie's value."""
+        """A column for each named cookie's value. Each distinct text is searched once."""
         return {
-            f"cookie:{name}": text.str.extract(
-                rf'(?:^|[;"\s]|;\+){pl.escape_regex(name)}="?([^;"\s]+)'
-            )
+            f"cookie:{name}": text.first()
+            .str.extract(rf'(?:^|[;"\s]|;\+){pl.escape_regex(name)}="?([^;"\s]+)')
+            .over(text)
             for name in self.cookies
         }
 
