@@ -66,6 +66,8 @@ CREATE TABLE patternmart.uaci_etlpatternstate (
 ) WITH (fillfactor = 90);
 CREATE INDEX uaci_etlpatternstate_by_due_at ON patternmart.uaci_etlpatternstate (due_at)
     WHERE due_at IS NOT NULL;
+CREATE INDEX uaci_etlpatternstate_met ON patternmart.uaci_etlpatternstate (patternid)
+    WHERE met_at IS NOT NULL;
 COMMENT ON TABLE patternmart.uaci_etlpatternstate IS
     'One row per audience and pattern in which it has progress.';
 COMMENT ON COLUMN patternmart.uaci_etlpatternstate.audience_id IS 'The audience''s id.';

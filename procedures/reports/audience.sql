@@ -13,12 +13,14 @@ BEGIN
     SELECT member.audience_level, member.audience_id, member.met_at, member.score
     FROM patternmart.pattern_progress AS member
     WHERE member.pattern = p_pattern AND member.state = 1
+        -- Follows from the state, but only this reaches the index of met states.
+        AND member.met_at IS NOT NULL
         AND (p_met_for IS NULL OR v_clock - member.met_at >= p_met_for)
         AND NOT EXISTS (
             SELECT FROM patternmart.pattern_progress AS other
             WHERE other.audience_id = member.audience_id
                 AND other.audience_level = member.audience_level
-                AND other.pattern = ANY (p_not) AND other.state = 1
+                AND other.pattern = ANY (p_not) AND other.state = 1 AND other.met_at IS NOT NULL
         )
     ORDER BY member.audience_level, member.audience_id;
 END
