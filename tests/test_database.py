@@ -39,6 +39,11 @@ def test_an_empty_option_does_not_fall_back_to_another_database(cli):
         (["--db", "postgresql://ann:hunter2/x@%2Fnonexistent/shop"], 2),
         (["postgresql://ann:hunter2@%2Fnonexistent/shop"], 2),
         ([f"{NOWHERE} password=hunter2"], 2),
+        (["postgresql://ann@tenant:hunter2@%2Fnonexistent/shop"], 2),
+        ([f"{NOWHERE} sslpassword=hunter2"], 2),
+        ([rf"{NOWHERE} password='it\'s hunter2'"], 2),
+        (["PGPASSWORD=hunter2"], 2),
+        (["://a:" * 200_000 + "?password=hunter2"], 2),
     ],
 )
 def test_no_message_holds_the_password(arguments, exit_code, cli):

@@ -10,7 +10,9 @@ from contextlib import contextmanager
 from patternmart.errors import REPORTED, explain
 from patternmart.output import say
 
-_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(\bpassword\s*=\s*)(?:'[^']*'|[^\s&]+)")
+# It takes the whole word: looking ahead for the @ would scan a long one again for each URL in it.
+_URL_AFTER_USER = re.compile(r"(://[^\s:/]*:)(\S+)")
+_NAMED_PASSWORD = re.compile(r"(password\s*=\s*)(?:'(?:\\.|[^'\\])*'|[^\s&]+)", re.IGNORECASE)
 
 
 @contextmanager
@@ -37,7 +39,12 @@ def reported() -> Iterator[None]:
 
 
 def without_passwords(text: str) -> str:
-    return _PASSWORD.sub(r"\1\2***", text)
+    return _NAMED_PASSWORD.sub(r"\1***", _URL_AFTER_USER.sub(_masked_url, text))
+
+
+def _masked_url(url: re.Match[str]) -> str:
+    password, _, address = url[2].rpartition("@")
+    return f"{url[1]}***@{address}" if password else url[0]
 
 
 def _discard_stdout() -> None:
