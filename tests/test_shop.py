@@ -105,6 +105,14 @@ def test_a_file_that_grew_does_not_replace_its_own_lines(cli, conn):
     assert amounts(conn) == ["5", "5"]
 
 
+def test_a_file_that_grows_by_a_corrected_line_is_its_later_version(cli, conn):
+    lines = ["1,tea,1,5,2024-06-01,a", "1,mug,1,7,2024-06-01,a"]
+    load(cli, "orders", HEADER, *lines)
+    load(cli, "orders", HEADER, "1,mug,1,6,2024-06-01,a", "1,tea,1,4,2024-06-01,a")
+    load(cli, "orders", HEADER, *lines, "1,tea,1,1,2024-06-01,a")
+    assert sorted(amounts(conn)) == ["1", "5", "6"]
+
+
 def test_two_loads_at_once_still_leave_one_version(cli, conn, db_url):
     load(cli, "orders", HEADER, "0,tea,1,1,2024-06-01,a")
     with psycopg.connect(db_url) as earlier, ThreadPoolExecutor() as pool:
