@@ -61,8 +61,9 @@ BEGIN
     )
     INSERT INTO patternmart.uari_patternstate_info AS staged TABLE fresh
     ON CONFLICT (patternid, audiencelevel) DO UPDATE
-    SET (patternid, name, icname, categoryname, audiencelevel, met, not_met, expired, disabled)
-        = ROW(excluded.*)
+    SET name = excluded.name, icname = excluded.icname, categoryname = excluded.categoryname,
+        met = excluded.met, not_met = excluded.not_met, expired = excluded.expired,
+        disabled = excluded.disabled
     WHERE staged <> excluded;
 
     RETURN v_flagged;

@@ -13,8 +13,9 @@ LANGUAGE sql AS $$
     )
     INSERT INTO patternmart.uari_pattern_counter AS staged TABLE fresh
     ON CONFLICT (patternid, audiencelevel, countscore) DO UPDATE
-    SET (patternid, type, audiencelevel, patternstateinstanceids, countscore,
-         expectedcountscore, totalcountscore, mincountscore, minrow) = ROW(excluded.*)
+    SET patternstateinstanceids = excluded.patternstateinstanceids, type = excluded.type,
+        expectedcountscore = excluded.expectedcountscore, totalcountscore = excluded.totalcountscore,
+        mincountscore = excluded.mincountscore, minrow = excluded.minrow
     WHERE staged <> excluded;
 $$;
 

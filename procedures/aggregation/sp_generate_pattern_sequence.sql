@@ -12,8 +12,8 @@ LANGUAGE sql AS $$
     )
     INSERT INTO patternmart.uari_pattern_sequence AS staged TABLE fresh
     ON CONFLICT (patternid, audiencelevel, noofevents) DO UPDATE
-    SET (patternid, type, audiencelevel, patternstateinstanceids, noofevents, totalevents)
-        = ROW(excluded.*)
+    SET patternstateinstanceids = excluded.patternstateinstanceids, type = excluded.type,
+        totalevents = excluded.totalevents
     WHERE staged <> excluded;
 $$;
 

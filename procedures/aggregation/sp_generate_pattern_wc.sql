@@ -12,8 +12,8 @@ LANGUAGE sql AS $$
     )
     INSERT INTO patternmart.uari_pattern_wc AS staged TABLE fresh
     ON CONFLICT (patternid, audiencelevel, countscore) DO UPDATE
-    SET (patternid, type, audiencelevel, patternstateinstanceids, countscore,
-         expectedcountscore, totalcountscore) = ROW(excluded.*)
+    SET patternstateinstanceids = excluded.patternstateinstanceids, type = excluded.type,
+        expectedcountscore = excluded.expectedcountscore, totalcountscore = excluded.totalcountscore
     WHERE staged <> excluded;
 $$;
 
