@@ -53,7 +53,7 @@ def test_an_order_returned_in_full_is_no_purchase_but_a_gift_is(cli, conn):
     gifts = ["2,mug,1,0,2024-06-01,a", "3,mug,1,4,2024-06-01,a", "3,coupon,-1,4,2024-06-01,a"]
     load(cli, "orders", HEADER, SALE, *gifts)
     run(conn)
-    load(cli, "orders", HEADER, "1,tea,-3,5,2024-06-05,a")
+    load(cli, "orders", HEADER, "1,tea,-3,5,2024-06-05,a", "C2,mug,-1,0,2024-06-05,a")
     run(conn)
     events = "SELECT source_key, event FROM patternmart.source_events ORDER BY 1"
     assert (rows(conn, events), differences(conn)) == ([("2", "purchase"), ("3", "purchase")], [])

@@ -23,12 +23,12 @@ LANGUAGE sql STABLE AS $$
     -- A line of nothing for nothing was cancelled.
     WHERE customer_id IS NOT NULL AND (quantity <> 0 OR amount <> 0)
     GROUP BY order_id, customer_id, currency
-    -- A gift is a purchase of 0. An order of which everything came back is none.
+    -- A gift is a purchase of 0. With nothing paid and nothing kept, there is no event.
     HAVING sum(amount) <> 0 OR EXISTS (
         SELECT FROM patternmart.order_lines AS kept
         WHERE kept.order_id = line.order_id
         GROUP BY kept.product_id
-        HAVING sum(kept.quantity) <> 0)
+        HAVING sum(kept.quantity) > 0)
 $$;
 
 COMMENT ON FUNCTION patternmart.order_events IS
