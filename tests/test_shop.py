@@ -1,5 +1,6 @@
 """Orders, catalog and profiles from files, and the reports over them."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
@@ -231,6 +232,33 @@ def test_audience_shows_the_latest_of_each_profile_column(cli, conn):
         ["", ""],
     ]
     assert 'Did you mean "email"?' in cli("audience", "buyer", "--with", "emial").stderr
+
+
+def test_the_same_cells_under_another_header_are_other_attributes(cli, conn):
+    for header in ("id,newsletter", "id,sms", "Customer ID,SMS"):
+        outcome = load(cli, "profiles", header, "a,yes").stdout
+    assert "nothing new" in outcome
+    assert rows(conn, "TABLE patternmart.profiles") == [("a", {"newsletter": "yes", "sms": "yes"})]
+
+
+@pytest.mark.parametrize("appended", ["", "b,x\n"])
+@pytest.mark.parametrize(
+    ("kind", "query"),
+    [
+        ("profiles", "SELECT attributes ->> 'category' FROM patternmart.profiles ORDER BY 1"),
+        ("catalog", "SELECT category FROM patternmart.products ORDER BY 1"),
+    ],
+)
+def test_a_newer_export_may_return_to_an_earlier_value(cli, conn, tmp_path, kind, query, appended):
+    files = []
+    for day, lines in enumerate(["a,in\n", "a,in\n", "a,out\n", f"a,in\n{appended}", "a,out\n"]):
+        files.append(tmp_path / f"{day}.csv")
+        files[-1].write_text(f"id,category\n{lines}")
+        os.utime(files[-1], (day, day))
+        assert cli("load", kind, *files).stdout.count("nothing new") >= day
+        assert cli("load", kind, *reversed(files)).stdout.count("nothing new") == day + 1
+        run(conn)
+        assert f"a,{rows(conn, query)[0][0]}\n" in lines
 
 
 def test_profiles_take_the_callers_own_rights(cli, conn):

@@ -13,6 +13,7 @@ CREATE TABLE patternmart.imports (
     kind              text NOT NULL,
     file_name         text NOT NULL,
     loaded_at         timestamptz NOT NULL DEFAULT now(),
+    written_at        timestamptz NOT NULL DEFAULT now(),
     first_import_id   integer NOT NULL REFERENCES patternmart.imports,
     opening           bytea[] NOT NULL,
     head_digest       bytea NOT NULL GENERATED ALWAYS AS (opening[1]) STORED,
@@ -41,6 +42,7 @@ COMMENT ON COLUMN patternmart.imports.import_id IS 'Also on every row that the l
 COMMENT ON COLUMN patternmart.imports.kind IS 'What was loaded, such as events or orders.';
 COMMENT ON COLUMN patternmart.imports.file_name IS 'For people: files are known by content.';
 COMMENT ON COLUMN patternmart.imports.loaded_at IS 'When the load began.';
+COMMENT ON COLUMN patternmart.imports.written_at IS 'When the file was last modified.';
 COMMENT ON COLUMN patternmart.imports.first_import_id IS
     'The first load of this file. Loads of its later lines, or of other days, share it.';
 COMMENT ON COLUMN patternmart.imports.opening IS

@@ -5,6 +5,7 @@
 CREATE OR REPLACE FUNCTION patternmart.begin_import(
     p_kind        text,
     p_file_name   text,
+    p_written_at  timestamptz,
     p_opening     bytea[],
     p_digests     bytea[],
     p_cut_digests bytea[],
@@ -22,6 +23,8 @@ DECLARE
         SELECT rival FROM patternmart.imports AS rival
         WHERE rival.kind = p_kind AND rival.head_digest = p_opening[1] AND rival.in_force
             AND rival.import_id <> ALL (v_displaced)
+            AND NOT (p_kind IN ('catalog', 'profiles')
+                AND patternmart.is_overtaken(rival.first_import_id, p_written_at))
         ORDER BY rival.import_id DESC);
     v_base patternmart.imports :=
         patternmart.continued_import(v_rivals, p_digests, p_cut_digests, p_line_count, p_period);
@@ -48,9 +51,9 @@ BEGIN
 
     import_id := nextval('patternmart.imports_import_id_seq');
     INSERT INTO patternmart.imports
-        (import_id, kind, file_name, first_import_id, opening, period)
+        (import_id, kind, file_name, written_at, first_import_id, opening, period)
     VALUES (
-        import_id, p_kind, p_file_name, coalesce(v_base.first_import_id, import_id),
+        import_id, p_kind, p_file_name, p_written_at, coalesce(v_base.first_import_id, import_id),
         p_opening, p_period);
     IF v_displaced <> '{}' THEN
         PERFORM patternmart.displace_imports(p_kind, v_displaced, import_id);

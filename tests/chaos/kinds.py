@@ -102,7 +102,13 @@ class Orders(Loader):
         return stored_order_lines(conn, self.name)
 
 
-class Catalog(Loader):
+class Export(Loader):
+    def known_file(self, loads):
+        """An earlier one, written anew, would load whole."""
+        return loads[-1].file
+
+
+class Catalog(Export):
     kind = "catalog"
     header = ("product_id,name,category",)
 
@@ -115,7 +121,7 @@ class Catalog(Loader):
         return rows(conn, f"SELECT product_id, name, category FROM {listed} WHERE in_force")
 
 
-class Profiles(Loader):
+class Profiles(Export):
     kind = "profiles"
     header = ("customer_id,phone",)
 

@@ -44,6 +44,10 @@ class Loader(Keeper):
         """What `stored` must give after these loads."""
         return [record for load in loads for record in load.records]
 
+    def known_file(self, loads):
+        """One to write and load again, of which only new lines will be added."""
+        return self.history.choice(loads).file
+
     def expected(self):
         return self.counted(self.state[-1])
 
@@ -63,10 +67,10 @@ class Loader(Keeper):
         self._load(file, (*loads, Load(file, self._records())))
 
     def _again(self, loads):
-        self._load(self.history.choice(loads).file, loads)
+        self._load(self.known_file(loads), loads)
 
     def _grow(self, loads):
-        file = self.history.choice(loads).file
+        file = self.known_file(loads)
         self._load(file, (*loads, Load(file, self._records())))
 
     def _correct(self, loads):

@@ -83,7 +83,7 @@ class DelimitedTable:
                 self._sampler(position),
                 self.notes,
             )
-            for position, name in self._property_names().items()
+            for position, name in self.property_names().items()
         }
 
     def batches(self) -> Iterator[Lines]:
@@ -113,7 +113,7 @@ class DelimitedTable:
     def other_columns(self, rows: Rows) -> dict[str, list[str]]:
         """The cells that hold no field, as text."""
         columns = self._columns(rows)
-        return {name: columns[position] for position, name in self._property_names().items()}
+        return {name: columns[position] for position, name in self.property_names().items()}
 
     def _below_header(self) -> Iterator[Lines]:
         for lines in self._read():
@@ -135,7 +135,7 @@ class DelimitedTable:
                     "Load the parts as separate files.",
                 )
 
-    def _property_names(self) -> dict[int, str]:
+    def property_names(self) -> dict[int, str]:
         """A distinct name for each column that holds no field."""
         taken = {position for positions in self._fields.values() for position in positions}
         names: dict[int, str] = {}

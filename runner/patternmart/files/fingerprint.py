@@ -9,10 +9,10 @@ from patternmart.files.lines import Lines
 class Fingerprint:
     """One pass over a file's data lines, and the SHA-256 of those passed so far."""
 
-    def __init__(self, batches: Iterator[Lines]) -> None:
+    def __init__(self, batches: Iterator[Lines], heading: str) -> None:
         self._batches = batches
         self._ahead: Lines | None = None
-        self._hash = hashlib.sha256()
+        self._hash = hashlib.sha256(heading.encode())
         self.line_count = 0
         self.open_line_length: int | None = None
 

@@ -27,7 +27,13 @@ class Span:
 
 
 def begin_import(
-    conn: Connection, kind: str, file_name: str, file: Fingerprint, top: Lines, options: LoadOptions
+    conn: Connection,
+    kind: str,
+    file_name: str,
+    written_at: float,
+    file: Fingerprint,
+    top: Lines,
+    options: LoadOptions,
 ) -> tuple[int, bool]:
     """The id of a new import and True, or of the one that has the whole file already and False.
 
@@ -43,14 +49,15 @@ def begin_import(
         """
         SELECT import_id, is_new
         FROM patternmart.begin_import(
-            p_kind => %s, p_file_name => %s, p_opening => %s, p_digests => %s,
-            p_cut_digests => %s, p_line_count => %s, p_period => patternmart.load_period(%s, %s),
-            p_replace => %s, p_separate => %s
+            p_kind => %s, p_file_name => %s, p_written_at => to_timestamp(%s), p_opening => %s,
+            p_digests => %s, p_cut_digests => %s, p_line_count => %s,
+            p_period => patternmart.load_period(%s, %s), p_replace => %s, p_separate => %s
         )
         """,
         [
             kind,
             file_name,
+            written_at,
             opening,
             digests,
             cut_digests,

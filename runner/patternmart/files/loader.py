@@ -54,6 +54,14 @@ class StoresItself(Protocol):
         """Store the sound rows that meet the condition, and say how many they were."""
 
 
+@runtime_checkable
+class HasHeading(Protocol):
+    """A reader whose lines say something else under another header."""
+
+    def heading(self) -> str:
+        """What the file is known by, beside its lines."""
+
+
 OpenReader = Callable[[Source, ReadOptions], Reader]
 
 
@@ -103,7 +111,7 @@ def load_file(
             # The ledger is read after waiting for its lock, so it needs a fresh snapshot.
             conn.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
             conn.execute("SELECT patternmart.use_load_timezone(%s)", [reading.timezone])
-            outcome = _Load(conn, reader, batches, options, rejects).run(name)
+            outcome = _Load(conn, reader, batches, options, rejects).run(name, source.written_at)
             if options.dry_run or not (outcome.read or outcome.replaced):
                 raise psycopg.Rollback(transaction)
     return outcome
@@ -119,22 +127,24 @@ class _Load:
     rejects: IO[bytes]
     sample: Sample = field(default_factory=Sample)
 
-    def run(self, name: str) -> Outcome:
-        file = Fingerprint(self.batches())
+    def run(self, name: str, written_at: float) -> Outcome:
+        file = self._fingerprint()
         if not (first := file.ahead()):
             # Every rotation leaves an empty log behind.
             if self.reader.kind == "logs" and self.options.replace is None:
                 return Outcome(import_id=0, is_new=True)
             raise BadInput("The file has no data lines.")
         outcome = Outcome(
-            *ledger.begin_import(self.conn, self.reader.kind, name, file, first, self.options)
+            *ledger.begin_import(
+                self.conn, self.reader.kind, name, written_at, file, first, self.options
+            )
         )
         if not outcome.is_new:
             return outcome
 
         spans = ledger.spans_to_read(self.conn, outcome.import_id)
         if spans[0].after_line < file.line_count:
-            file = Fingerprint(self.batches())
+            file = self._fingerprint()
         file.skip_to(spans[0].after_line)
         outcome.known = file.line_count
         for span in spans:
@@ -148,6 +158,10 @@ class _Load:
         outcome.remarks = self.reader.remarks(self.conn)
         ledger.refuse_repeats(self.conn, outcome.import_id, self.sample, self.options.separate)
         return outcome
+
+    def _fingerprint(self) -> Fingerprint:
+        heading = self.reader.heading() if isinstance(self.reader, HasHeading) else ""
+        return Fingerprint(self.batches(), heading)
 
     def _copy(self, file: Fingerprint, span: ledger.Span, outcome: Outcome) -> None:
         reader = self.reader

@@ -156,6 +156,11 @@ class Profiles(TableReader):
     fields = (Field("customer_id", (*_CUSTOMER, "audience_id contact_id", "id", "customer user")),)
     columns: tuple[str, ...] = ("customer_id", "attributes")
 
+    def heading(self) -> str:
+        if not isinstance(self._table, DelimitedTable):
+            return ""
+        return ",".join(map(plain_header, self._table.property_names().values())) + "\n"
+
     def rows(self, lines: Lines) -> Rows:
         if isinstance(self._table, DelimitedTable):
             # Cells stay text: a postcode or a phone number only looks like a number.

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import os
 import shutil
 import sys
 import tempfile
@@ -32,6 +33,7 @@ class Source:
     def __init__(self, file: IO[bytes]) -> None:
         self.file = file
         self.size = file.seek(0, io.SEEK_END)
+        self.written_at = os.fstat(file.fileno()).st_mtime
         self.signature = self.packed().read(8)
         self._unpack = next(
             (unpack for start, unpack in _UNPACKERS.items() if self.signature.startswith(start)),
