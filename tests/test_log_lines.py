@@ -204,6 +204,13 @@ def test_odd_bytes_and_escapes_cost_no_line(web):
     assert long in web.select("page", "report_pages()")
 
 
+def test_a_log_truncated_under_its_writer_loads_once_also_when_compressed(web):
+    data = bytes(5_000_000) + f"{line()}\n".encode()
+    for form in (gzip.compress(data), data):
+        assert web.cli("load", "logs", "-", input=form).exit_code == 0
+        assert web.select("occurred_at") == [TEN]
+
+
 def test_times_keep_their_offset_and_bad_ones_are_rejected(web):
     result = web.load(line("00:10", offset="+0530"), line(day="31/Feb/2024"), "junk", "{}", "[1]")
     assert web.select("occurred_at") == [datetime(2024, 2, 29, 18, 40, tzinfo=UTC)]

@@ -60,6 +60,7 @@ def read_lines(
 ) -> Iterator[Lines]:
     """Every line of the source. Undecodable bytes stay in their line, as lone surrogates."""
     with source.unpacked() as stream:
+        _skip_hole(stream)
         encoding = encoding or json.detect_encoding(stream.peek(4)[:4])
         try:
             text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
@@ -75,6 +76,13 @@ def read_lines(
             raise BadInput(
                 f"The file is not {encoding} text throughout.", "Name its encoding with --encoding."
             ) from error
+
+
+def _skip_hole(stream: io.BufferedReader) -> None:
+    """A file that was truncated under its writer begins with as many NULs as it had bytes."""
+    if stream.peek(4).startswith(bytes(4)):
+        while count := len(ahead := stream.peek(1)) - len(ahead.lstrip(b"\0")):
+            stream.read(count)
 
 
 def _split(text: io.TextIOBase, batch_length: int, *, may_grow: bool) -> Iterator[Lines]:
