@@ -15,7 +15,7 @@ BEGIN
 
     RETURN QUERY
     SELECT relname,
-           CASE WHEN v_on_shards -> oid::text IS NULL THEN greatest(reltuples, 0)::bigint END,
+           CASE WHEN v_on_shards -> oid::text IS NULL THEN nullif(reltuples, -1)::bigint END,
            coalesce((v_on_shards -> oid::text)::bigint, pg_total_relation_size(oid))
     FROM pg_class
     WHERE relnamespace IN (to_regnamespace('patternmart'), to_regnamespace('patternmart_copies'))
@@ -24,4 +24,4 @@ END
 $$;
 
 COMMENT ON FUNCTION patternmart.table_sizes IS
-    'Our tables with their indexes. A coordinator has no estimate of the rows on its shards.';
+    'Our tables with their indexes. There is no estimate of rows before ANALYZE, or on shards.';
