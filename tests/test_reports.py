@@ -123,3 +123,18 @@ def test_one_audience_and_due_states_are_found_by_index(conn, query):
         ((whole, probes),) = rows(conn, scans)
         conn.execute(query)
         assert rows(conn, scans) == [(whole, probes + 1)]
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "start"),
+    [
+        ("report patterns", "a.CSV", "channel,category,"),
+        ("report all", "a.html", "<!doctype html"),
+        ("imports list", "a.json", "["),
+        ("imports list", "a.html", "import_id  kind"),
+        ("imports list --format table", "a.csv", "import_id  kind"),
+    ],
+)
+def test_the_output_s_name_chooses_a_format_that_is_not_given(cli, tmp_path, command, name, start):
+    assert cli(*command.split(), "--output", tmp_path / name).exit_code == 0
+    assert (tmp_path / name).read_text().lower().startswith(start)

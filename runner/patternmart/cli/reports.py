@@ -6,7 +6,14 @@ from typing import Annotated
 
 import typer
 
-from patternmart.cli.options import Db, FormatOption, OutputOption, day_option, option
+from patternmart.cli.options import (
+    Db,
+    FormatOption,
+    OutputOption,
+    day_option,
+    format_option,
+    option,
+)
 from patternmart.database import connect
 from patternmart.errors import BadInput
 from patternmart.output import Format, write_rows
@@ -39,7 +46,7 @@ def report(
     ] = None,
     drill: Annotated[str | None, option("--drill", "KEY", "The rows behind this line.")] = None,
     format: Annotated[
-        ReportFormat, typer.Option("--format", help="How to write it. html is a page with charts.")
+        ReportFormat, format_option("How to write it. html is a page with charts.")
     ] = ReportFormat.table,
     output: OutputOption = None,
     db: Db = None,
