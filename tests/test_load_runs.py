@@ -65,3 +65,13 @@ def test_after_undo_and_a_run_the_reports_are_as_before_the_load(cli, kind, data
     assert reports() != before
     cli("imports", "undo", 3)
     assert reports() == before
+
+
+def test_load_and_apply_warn_of_a_property_that_is_tested_in_another_case(cli, tmp_path):
+    data = "user_id,event,timestamp,Amount\na,purchase,2024-03-01,150\n"
+    warning = 'tests the property "amount", which does not match "Amount". Write $."Amount".'
+    assert warning in cli("load", "events", "-", input=data).stderr
+    file = tmp_path / "patternmart.toml"
+    assert warning in cli("apply", file).stderr
+    file.write_text(SETTINGS.replace("$.amount", "$.Amount"))
+    assert "property" not in cli("apply", file).stderr

@@ -75,3 +75,14 @@ def apply_document(
     for event, near_miss in unseen:
         advice = f' Did you mean "{near_miss}"?' if near_miss else ""
         say(f'Warning: no event named "{event}" has been seen.{advice}')
+    if dry_run:
+        return
+    some = conn.execute("SELECT properties::text FROM patternmart.events LIMIT 1000")
+    for advice in property_advice(conn, [properties for (properties,) in some]):
+        say(f"Warning: {advice}")
+
+
+def property_advice(conn: psycopg.Connection, samples: list[str]) -> list[str]:
+    """Warnings of a `where` that spells a property otherwise than these JSON texts do."""
+    rows = conn.execute("SELECT patternmart.property_advice(%s::text[]::jsonb[])", (samples,))
+    return [advice for (advice,) in rows]

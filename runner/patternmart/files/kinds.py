@@ -16,6 +16,7 @@ from patternmart.files.rows import BadValueError, Rows, quoted
 from patternmart.files.source import Source
 from patternmart.files.tables import Table, all_cells, open_table
 from patternmart.files.times import TimeColumn
+from patternmart.settings import property_advice
 
 _AUDIENCE = (
     Field(
@@ -90,6 +91,7 @@ class Events(TableReader):
     def __init__(self, source: Source | Table, options: ReadOptions) -> None:
         super().__init__(source, options)
         self._names: set[str] = set()
+        self._properties: list[str] = []
 
     def rows(self, lines: Lines) -> Rows:
         rows = self._table.rows(lines, with_properties=True)
@@ -100,6 +102,8 @@ class Events(TableReader):
             rows.cells["event_id"] = ["" if it in _NO_ID else it for it in ids]
         if len(self._names) < _MAX_EVENT_NAMES:
             self._names.update(rows.sound("event"))
+        if not self._properties and "properties" in rows.cells:
+            self._properties = list(filter(None, rows.sound("properties")))
         rows.actors_and_times = rows.sound("audience_id"), rows.sound("occurred_at")
         return rows
 
@@ -116,7 +120,7 @@ class Events(TableReader):
         if others := [quoted(event) for event, nearest in unused if not nearest]:
             more = " and others" if len(others) > 20 else ""
             remarks.append(f"No pattern uses these events: {', '.join(others[:20])}{more}.")
-        return super().remarks(conn) + remarks
+        return super().remarks(conn) + remarks + property_advice(conn, self._properties)
 
 
 class States(TableReader):
