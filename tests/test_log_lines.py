@@ -361,6 +361,14 @@ def test_caddy_s_wall_time_is_utc_unless_the_load_names_a_zone(web):
     assert web.select("path, to_char(occurred_at, 'HH24')") == [("/local", "09"), ("/utc", "10")]
 
 
+def test_a_time_in_the_repeated_hour_is_the_later_one_as_in_files(web):
+    web.apply(settings={"timezone": "Europe/Vienna"})
+    web.load("2025-10-26 02:30:00 /a", options=["--log-format", "%{%F %T}t %U"])
+    web.cli("load", "events", "-", input="user_id,event,timestamp\na,view,2025-10-26 02:30:00\n")
+    later = [datetime(2025, 10, 26, 1, 30, tzinfo=UTC)]
+    assert web.select("occurred_at") == web.select("occurred_at", "events") == later
+
+
 def test_a_fraction_of_a_second_in_a_log_format_is_read_as_one(web):
     web.load("2024-03-01 10:00:00.25 /a", options=["--log-format", "%{%F %T.%f}t %U"])
     assert web.select("to_char(occurred_at, 'SS.MS')") == ["00.250"]

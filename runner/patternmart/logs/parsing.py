@@ -105,7 +105,7 @@ def _times(texts: pl.Series, zones: dict[str, str]) -> pl.Series:
         except pl.exceptions.PolarsError as error:
             raise BadInput(f'--log-format: "{form}" does not describe a whole time.') from error
         if read.dtype != _TIME:
-            read = read.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
+            read = read.dt.replace_time_zone(zone, ambiguous="latest", non_existent="null")
         times = times.fill_null(read.dt.convert_time_zone("UTC"))
     if times.has_nulls():
         # Seconds since 1970, or their thousandths down to nanoseconds: the ranges do not meet.

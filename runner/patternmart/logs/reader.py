@@ -53,10 +53,7 @@ class Logs:
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source = source
-        # Leading NULs are the hole that a rotation left, and no sign of UTF-16.
-        self._encoding = options.encoding or (
-            "utf-8" if source.signature.startswith(b"\0") else None
-        )
+        self._encoding = options.encoding
         self._site = options.site
         self._is_zone_stated = bool(options.timezone)
         self._custom = CustomFormat(options.log_format) if options.log_format else None
