@@ -9,6 +9,9 @@ from ipaddress import ip_address
 
 import pytest
 
+from patternmart.files.options import ReadOptions
+from patternmart.files.source import open_source
+from patternmart.logs.reader import Logs
 from weblogs import FIREFOX, Web, line
 
 TEN = datetime(2024, 3, 1, 10, tzinfo=UTC)
@@ -229,6 +232,17 @@ def test_each_line_is_read_by_the_header_in_force_also_on_resuming(web):
     web.load(log[0], "2024-03-01 10:00:00 192.0.2.4 /d")
     assert web.select("path, client, occurred_at") == [
         (f"/{name}", f"192.0.2.{number}", TEN) for number, name in enumerate("abcd", 1)
+    ]
+
+
+def test_only_a_change_of_header_cuts_a_batch(tmp_path):
+    first, second = "#Fields: date time", "#Fields: time date"
+    (log := tmp_path / "log").write_text(f"{first}\na\n#Date: 1\n{first}\nb#\n{second}\nc\n#\nd")
+    with open_source(str(log)) as source:
+        batches = list(Logs(source, ReadOptions()).batches())
+    assert [(it.header.names[0], it.numbers, it.texts, it.is_open) for it in batches] == [
+        ("date", [2, 5], ["a", "b#"], False),
+        ("time", [7, 9], ["c", "d"], True),
     ]
 
 

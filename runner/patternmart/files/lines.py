@@ -44,14 +44,17 @@ class Lines:
 
     def without_blanks(self, blanks: str = BLANKS) -> Self:
         """Drop the lines that hold nothing but these characters."""
-        contents = list(map(str.lstrip, self.texts, repeat(blanks)))
-        if all(contents):
+        return self.selected(list(map(str.lstrip, self.texts, repeat(blanks))))
+
+    def selected(self, flags: Sequence[object]) -> Self:
+        """Drop the lines whose flag is false."""
+        if all(flags):
             return self
         return replace(
             self,
-            numbers=list(compress(self.numbers, contents)),
-            texts=list(compress(self.texts, contents)),
-            is_open=self.is_open and bool(contents[-1]),
+            numbers=list(compress(self.numbers, flags)),
+            texts=list(compress(self.texts, flags)),
+            is_open=self.is_open and bool(flags[-1]),
         )
 
 

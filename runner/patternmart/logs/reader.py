@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from itertools import groupby
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -64,15 +64,17 @@ class Logs:
         header = Header()
         for batch in read_lines(self._source, self._encoding, _BATCH_LENGTH):
             lines = batch.without_blanks(BLANKS + "\0")
-            start = 0
-            for is_directive, count in _runs(lines):
-                part = lines[start : start + count]
-                start += count
-                if is_directive:
-                    for directive in part.texts:
-                        header = header.after(directive.lstrip("\0\ufeff"))
-                else:
-                    yield LogLines(part.numbers, part.texts, part.is_open, header)
+            directives = _directives(lines)
+            if directives:
+                lines = lines.selected([place not in directives for place in range(len(lines))])
+            # Each batch has its price, so only a directive that changes the header begins one.
+            starts = {0: header}
+            for dropped, (place, directive) in enumerate(directives.items()):
+                if (changed := header.after(directive)) != header:
+                    header = starts[place - dropped] = changed
+            for start, end in pairwise([*starts, len(lines)]):
+                if part := lines[start:end]:
+                    yield LogLines(part.numbers, part.texts, part.is_open, starts[start])
 
     def rows(self, lines: Lines) -> Rows:
         assert isinstance(lines, LogLines)
@@ -143,12 +145,13 @@ class Logs:
         return [remark for (remark,) in remarks]
 
 
-def _runs(lines: Lines) -> list[tuple[bool, int]]:
-    """How many directives, or data lines, come in a row."""
-    if "#" not in lines.joined:
-        return [(False, len(lines))] if lines else []
-    kinds = (text.lstrip("\0\ufeff").startswith("#") for text in lines.texts)
-    return [(is_directive, sum(1 for _ in run)) for is_directive, run in groupby(kinds)]
+def _directives(lines: Lines) -> dict[int, str]:
+    """The lines that begin with #, by their place."""
+    return {
+        place: directive
+        for place, text in enumerate(lines.texts)
+        if "#" in text and (directive := text.lstrip("\0\ufeff")).startswith("#")
+    }
 
 
 def _copy_data(hits: pl.DataFrame, import_id: int) -> bytes:
