@@ -13,12 +13,16 @@ WITH side AS (
     UNION ALL
     SELECT 5, hit.patternid, hit::text
     FROM (
-        TABLE patternmart.uari_pattern_eventhits UNION ALL TABLE patternmart.expected_event_hits
+        SELECT patternid, audiencelevel, eventname, occurrences, audiences
+        FROM patternmart.uari_pattern_eventhits
+        UNION ALL TABLE patternmart.expected_event_hits
     ) AS hit
     UNION ALL
     SELECT 6, info.patternid, info::text
     FROM (
-        TABLE patternmart.uari_patternstate_info UNION ALL TABLE patternmart.expected_state_info
+        SELECT patternid, name, icname, categoryname, audiencelevel, met, not_met, expired, disabled
+        FROM patternmart.uari_patternstate_info
+        UNION ALL TABLE patternmart.expected_state_info
     ) AS info
 )
 SELECT (ARRAY[
