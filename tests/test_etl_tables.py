@@ -152,7 +152,8 @@ def test_rebuild_keeps_a_clock_that_was_set(conn):
 def test_all_goes_on_after_a_column_is_added_to_the_staging_tables(conn, cli):
     for table in ("pattern_counter", "pattern_eventhits", "patternstate_info"):
         conn.execute(f"ALTER TABLE patternmart.uari_{table} ADD note text")
-    assert cli("migrate").exit_code == 0
+    migrated = cli("migrate")
+    assert migrated.exit_code == 0, migrated.stderr
     add(conn, "c")
     run(conn)
     assert (histogram(conn), differences(conn)) == ({1: 2, 3: 1}, [])
