@@ -8,25 +8,20 @@ BEGIN
     END IF;
 
     RETURN QUERY
-    -- One sort here costs less than two in every group.
-    WITH occurrence AS (
+    WITH timeline AS (
         SELECT event.audience_id COLLATE "C", listed.patternid, event.audience_level COLLATE "C",
-               event.occurred_at, listed.number
+               array_agg(event.occurred_at ORDER BY event.occurred_at)
+                   FILTER (WHERE listed.number IS NOT NULL) AS times,
+               array_agg(listed.number ORDER BY event.occurred_at)
+                   FILTER (WHERE listed.number IS NOT NULL) AS numbers,
+               max(event.occurred_at) FILTER (WHERE listed.number IS NULL) AS reset_at
         FROM unnest(p_scopes) AS scope
         CROSS JOIN LATERAL patternmart.scoped_events(scope) AS event
         JOIN pattern_events AS listed ON listed.source_key = patternmart.event_key(event.event)
         WHERE listed.patternid = ANY (scope.patternids)
             AND patternmart.is_admitted(event.occurred_at, event.properties, p_clock,
                 listed.starts_at, listed.ends_at, listed.predicate)
-        ORDER BY 1, 2, 3, 4
-    ),
-    timeline AS (
-        SELECT audience_id, patternid, audience_level,
-               array_agg(occurred_at) FILTER (WHERE number IS NOT NULL) AS times,
-               array_agg(number) FILTER (WHERE number IS NOT NULL) AS numbers,
-               max(occurred_at) FILTER (WHERE number IS NULL) AS reset_at
-        FROM occurrence
-        GROUP BY audience_id, patternid, audience_level
+        GROUP BY 1, 2, 3
     ),
     pattern AS MATERIALIZED (
         SELECT stored.patternid,
